@@ -1,0 +1,1 @@
+"""What runs inside Claude Code: hooks, their installer, and skills."""

@@ -1,0 +1,1 @@
+"""The Textual app: panes, screens, the table of actions and one stylesheet."""

@@ -1,0 +1,1 @@
+"""Safe writes and locks, file watching, places, settings and words."""

@@ -1,0 +1,192 @@
+"""Reading and changing files that editors, scripts and sync clients also write."""
+
+import errno
+import fcntl
+import os
+import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import webencodings
+
+from tui.base.problem import Problem, file_problem, naming
+from tui.base.words import tr
+
+MB = 1024 * 1024
+FILE_LIMIT = 50 * MB
+LOCK_PATIENCE = 10.0
+BOM = "\ufeff"
+
+Signature = tuple[int, int, int, int] | None
+
+
+class TextFile(NamedTuple):
+    """A file's text with its line ends as they are, and what it takes to write the same bytes back."""
+
+    text: str
+    encoding: str = "utf-8"
+    bom: bool = False
+
+    def encode(self, text: str) -> bytes:
+        return (BOM + text if self.bom else text).encode(self.encoding)
+
+
+def newline_of(text: str) -> str:
+    """The line end that lines added to this text should have."""
+    first = text.find("\n")
+    return "\r\n" if first > 0 and text[first - 1] == "\r" else "\n"
+
+
+def signature(path: Path | str) -> Signature:
+    """A value that changes whenever the file does; None while it is missing."""
+    try:
+        info = os.stat(path)
+    except OSError:
+        return None
+    return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+
+
+def too_big(path: Path | str, limit: int) -> Problem:
+    size = f"{limit // MB} MB" if limit >= MB else f"{limit // 1024} KB"
+    return file_problem(path, tr(f"larger than the limit of {size}; split it", f"上限の {size} を超えています"))
+
+
+def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes:
+    # O_NONBLOCK, because opening a named pipe would otherwise wait for a writer.
+    with naming(path), open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
+        info = os.fstat(file.fileno())
+        if not stat.S_ISREG(info.st_mode):
+            raise file_problem(path, tr("not an ordinary file", "通常のファイルではありません"))
+        if info.st_size > limit:
+            raise too_big(path, limit)
+        return file.read()
+
+
+def decode(raw: bytes, path: Path | str) -> TextFile:
+    """UTF-8, or UTF-16 behind a byte-order mark. `path` only names the source in the error."""
+    with suppress(UnicodeError):
+        text, encoding = webencodings.decode(raw, webencodings.UTF8, errors="strict")
+        if "\0" not in text:
+            return TextFile(text, encoding.name, raw.startswith(BOM.encode(encoding.name)))
+    raise file_problem(
+        path,
+        tr(
+            "binary, or text that is not UTF-8; save it as UTF-8",
+            "バイナリか、UTF-8 以外のテキストです。UTF-8 で保存し直してください",
+        ),
+    )
+
+
+def read_text(path: Path, limit: int = FILE_LIMIT) -> str:
+    """For reading only: every line ends in `\\n`."""
+    return decode(read_bytes(path, limit), path).text.replace("\r\n", "\n")
+
+
+def open_text(path: Path) -> TextFile:
+    """For changing: the text exactly as it is. A file that does not exist yet is empty."""
+    with naming(path):
+        return decode(read_bytes(path), path) if path.exists() else TextFile("")
+
+
+def try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Exclude our other writers. The lock is on the folder itself, so no lock file gets synced. Not re-entrant."""
+    with naming(folder):
+        descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        deadline = time.monotonic() + LOCK_PATIENCE
+        with naming(folder):
+            while not try_lock(descriptor):
+                if time.monotonic() > deadline:
+                    raise file_problem(
+                        folder, tr("locked by another program; try again", "他のプログラムがロックしています")
+                    )
+                time.sleep(0.004)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def write_atomic(path: Path, data: bytes, *, private: bool = False, still: Callable[[], bool] = lambda: True) -> bool:
+    """Replace a file whole or not at all, keeping its permissions and any symlink. Hold `locked` around it.
+
+    `still` is asked just before the rename; when it says no, nothing is written and the result is False.
+    """
+    target = Path(os.path.realpath(path))
+    # One fixed name, so that what a killed writer leaves behind is cleared by the next one.
+    scratch = target.with_name(f".{target.name[:60]}.itako-tmp")
+    with naming(path):
+        old = target.stat() if target.exists() else None
+        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise PermissionError(errno.EACCES, "read-only")
+        try:
+            scratch.unlink(missing_ok=True)
+            mode = 0o600 if private or old else 0o666
+            with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                file.flush()
+                if old:
+                    with suppress(OSError):  # Only root may give a file away, and some mounts have no modes.
+                        os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+                        os.fchown(file.fileno(), old.st_uid, old.st_gid)
+                os.fsync(file.fileno())
+            if not still():
+                return False
+            os.replace(scratch, target)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+    _sync_folder(target.parent)
+    return True
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Some network file systems cannot; the rename has happened all the same.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def rewrite_text(path: Path, change: Callable[[str], str], *, private: bool = False) -> str:
+    """`edit_text` for a caller that already holds the folder's lock."""
+    for _ in range(20):
+        before = signature(path)
+        file = open_text(path)
+        text = change(file.text)
+        if text == file.text:
+            return text
+        data = file.encode(text)
+        if len(data) > FILE_LIMIT:
+            raise too_big(path, FILE_LIMIT)
+        # Editors take no lock: if one saved meanwhile, apply the change again to what it wrote.
+        if write_atomic(path, data, private=private, still=lambda: signature(path) == before):  # noqa: B023
+            return text
+    raise file_problem(path, tr("another program keeps changing it; try again", "他のプログラムが書き換え続けています"))
+
+
+def edit_text(path: Path, change: Callable[[str], str], *, private: bool = False) -> str:
+    """Apply `change` to the file as it is on disk, and return the new text. `change` may be called again."""
+    with locked(Path(os.path.realpath(path)).parent):
+        return rewrite_text(path, change, private=private)
+
+
+def make_private_folder(folder: Path) -> Path:
+    """Create a folder and its missing parents, each for the user alone."""
+    with naming(folder):
+        if not folder.is_dir():
+            make_private_folder(folder.parent)
+            folder.mkdir(mode=0o700, exist_ok=True)
+    return folder

@@ -1,0 +1,31 @@
+"""JSON from other people, refused before it is parsed if it nests too deep."""
+
+import re
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from tui.base.problem import Problem, file_problem
+from tui.base.words import tr
+
+DEPTH_LIMIT = 100
+_NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+
+
+def too_deep(path: Path | str) -> Problem:
+    return file_problem(
+        path,
+        tr(f"nested deeper than the limit of {DEPTH_LIMIT} levels", f"入れ子が上限の {DEPTH_LIMIT} 段を超えています"),
+    )
+
+
+def parse_json(text: str, path: Path | str) -> Any:
+    import json
+
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _NOT_A_BRACKET.sub("", text))
+    if any(depth > DEPTH_LIMIT for depth in depths):
+        raise too_deep(path)
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise file_problem(path, tr(f"not valid JSON ({error})", f"JSON として読めません ({error})")) from error

@@ -1,0 +1,24 @@
+"""Other people's text, made safe to show."""
+
+import re
+
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def visible(text: str) -> str:
+    """Keep newlines and tabs; show escapes, direction overrides and undecodable bytes as symbols."""
+    return _UNSAFE.sub(_stand_in, text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """`visible`, on one line of at most `limit` characters."""
+    return shorten(re.sub(r"\s*[\n\t]\s*", " ", visible(text.strip()[: limit * 8])), limit)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

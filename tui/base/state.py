@@ -1,0 +1,52 @@
+"""Small typed JSON files in the state and cache folders."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from tui.base.files import locked, make_private_folder, write_atomic
+from tui.base.problem import naming
+
+T = TypeVar("T")
+
+
+class StateFile(Generic[T]):
+    """A missing or damaged file reads as `kind()`. A damaged one is kept as NAME.damaged, which `doctor` reports."""
+
+    def __init__(self, path: Path, kind: type[T]) -> None:
+        self.path = path
+        self._kind = kind
+
+    def read(self) -> T:
+        try:
+            return msgspec.json.decode(self.path.read_bytes(), type=self._kind)
+        except (ValueError, RecursionError, msgspec.MsgspecError):
+            with suppress(OSError):
+                os.replace(self.path, f"{self.path}.damaged")
+        except OSError:
+            pass
+        return self._kind()
+
+    def write(self, value: T) -> None:
+        with locked(make_private_folder(self.path.parent)):
+            self._store(value)
+
+    def update(self, change: Callable[[T], T]) -> T:
+        """Read, change and write under the folder's lock. `change` returns a new value and leaves the old alone."""
+        with locked(make_private_folder(self.path.parent)):
+            old = self.read()
+            new = change(old)
+            if new != old:
+                self._store(new)
+            return new
+
+    def remove(self) -> None:
+        with naming(self.path):
+            self.path.unlink(missing_ok=True)
+
+    def _store(self, value: T) -> None:
+        write_atomic(self.path, msgspec.json.encode(value), private=True)

@@ -1,0 +1,60 @@
+"""The `itako-tui` command. Each subcommand is a module with a `command`, loaded only when it is used."""
+
+import gc
+import sys
+from importlib import import_module
+from pathlib import Path
+
+gc.disable()  # Start-up only allocates. Whatever runs for long turns the collector on again.
+
+import click  # noqa: E402
+
+from tui import __version__  # noqa: E402
+
+COMMANDS = (
+    "memo", "status", "skip", "later", "away", "search", "review", "archive", "backups",
+    "ledger", "logs", "cowork", "plan", "brief",
+    "install", "uninstall", "doctor", "config", "personas", "completion", "demo",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command | None = import_module(f"tui.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        return command
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--root",
+    envvar="ITAKO_ROOT",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder that holds chart.md.",
+)
+@click.version_option(__version__, prog_name="itako-tui", message="%(prog)s %(version)s")
+@click.pass_context
+def itako(context: click.Context, root: Path | None) -> None:
+    """A companion that checks in on your one next action. With no command, open the app."""
+    from tui.cli.invocation import Invocation
+
+    context.obj = Invocation(root)
+    if context.invoked_subcommand is None:
+        from tui.cli.launch import open_app
+
+        open_app(context.obj)
+    else:
+        gc.enable()
+
+
+def main() -> None:
+    from tui.base.problem import Problem
+    from tui.cli.output import warn
+
+    try:
+        itako(prog_name="itako-tui")
+    except Problem as problem:
+        warn(str(problem))
+        sys.exit(1)

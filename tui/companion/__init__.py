@@ -1,0 +1,1 @@
+"""What the user can do, with no screen: hold a check-in, save, undo, skip, be notified."""

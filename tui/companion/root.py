@@ -1,0 +1,38 @@
+"""Finding the folder that holds the chart."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from tui.base import places
+from tui.base.problem import Problem
+from tui.base.settings import Settings
+from tui.base.state import StateFile
+from tui.base.words import Language, locale_language
+
+
+def _last_opened() -> StateFile[str]:
+    return StateFile(places.state_folder() / "last-root.json", str)
+
+
+def find_root(given: Path | None, settings: Callable[[], Settings]) -> Path | None:
+    if named := given or settings().root:
+        # A relative `root` setting must not depend on where a command happens to be run.
+        return Path(os.path.abspath(Path("." if given else Path.home(), os.path.expanduser(named))))
+    with suppress(OSError):
+        here = Path.cwd()
+        for folder in (here, *here.parents):
+            if os.path.isfile(folder / places.CHART):
+                return folder
+    last = _last_opened().read()
+    return Path(last) if last else None
+
+
+def remember_root(root: Path) -> None:
+    with suppress(Problem, UnicodeError):
+        _last_opened().write(str(root))
+
+
+def language_for(settings: Settings, root: Path | None) -> Language:
+    return settings.language or locale_language()

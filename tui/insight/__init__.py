@@ -1,0 +1,1 @@
+"""What the records say together: digest, suggestions, briefing, search and review."""

@@ -1,0 +1,1 @@
+"""Slots, absences, the slot journal and the APScheduler trigger."""
