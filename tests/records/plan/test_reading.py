@@ -1,0 +1,170 @@
+import csv
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.home import public_samples, write
+from tests.support.plans import checklist
+from tui.base.problem import Problem
+from tui.records.plan import find_plans, read_plan
+from tui.records.plan.features import parse_features, tick_feature
+from tui.records.plan.markdown import OPT_IN, add_progress, parse_markdown, tick_box, without_our_lines
+from tui.records.plan.notes import latest_entry
+
+
+def test_public_samples_have_their_expected_counts():
+    samples = public_samples("samples")
+    rows = list(csv.DictReader((samples / "expected.tsv").read_text().splitlines(), delimiter="\t"))
+    plans = {row["file"]: read_plan(samples / row["file"]) for row in rows}
+    assert {name: (plan.done, plan.total) for name, plan in plans.items()} == {
+        row["file"]: (int(row["done"]), int(row["total"])) if row["kind"] == "checklist" else (None, None)
+        for row in rows
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("* [X] a\n+ [ ] b\n1. [x] c\n2) [ ] d\n> - [ ] e\n", (2, 5)),
+        ("- [x] a\n\t- [ ] b\n　- [ ] c\n・［ｘ］d\n- [~] under way\n", (2, 5)),
+        ("- [x](http://example.com)\n- `[ ]` a\n[x] b\n", (None, None)),
+        ("- [ ] a\n```\n- [x] b\n```\n~~~md\n- [x] c\n~~~\n", (0, 1)),
+        ("<!--\n- [x] a\n\n- [x] b\n-->\n- [ ] c <!-- note\n- [x] d -->\n", (0, 1)),
+        ("- [ ] strip `<!--`\n- [x] strip `-->`\n", (1, 2)),
+        ("<details>\n- [x] a\n</details>\n", (1, 1)),
+        ("text\n\n    - [ ] an example\n", (None, None)),
+        ("\n```markdown\n- [x] a\n- [ ] b\n```\n\n", (1, 2)),
+        ("```md\n- [x] a\n```sh\nmake\n- [ ] example\n```\n- [ ] b\n```\n", (1, 2)),
+        ("```md\n- [x] example\n```\n- [ ] b\n```\nmake\n```\n", (0, 1)),
+        ("---\n- [x] between two rules\n---\n", (1, 1)),
+        ("", (None, None)),
+    ],
+)
+def test_only_real_boxes_count(home, text, counts):
+    plan = read_plan(write(home / "PLAN.md", text))
+    assert (plan.done, plan.total) == counts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_plan_reads_alike_however_it_was_saved(home, encoding, newline):
+    plan = read_plan(write(home / "PLAN.md", checklist("x ").replace("\n", newline).encode(encoding)))
+    assert (plan.purpose, plan.verify, plan.done, plan.next_item.text) == (
+        "A faster client.",
+        "true",
+        1,
+        "cache replies",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("## 確かめ方\n- 実行するコマンド: `python3 -m unittest`（1つで）\n", "python3 -m unittest"),
+        ("## 3. Validation and Acceptance\n\n```bash\n# all\nmake a\nmake b\n```\n", "make a\nmake b"),
+        ("## Verify\n```console\n$ npm test\n3 passed\n```\n", "npm test"),
+        ("## Verify\n\n    ./check.sh\n", "./check.sh"),
+        ("## HOW TO VERIFY\nmake test\n", "make test"),
+        ("## Verify\nRun `grep -q ok out.txt` first.\n", "grep -q ok out.txt"),
+        ("## Validation\n- `GET /health` answers, and `a.toml` exists.\n- `cargo test` passes.\n", "cargo test"),
+        ("## Validation\nmake sure that it works.\n## Notes\n`rm -r build`\n", ""),
+        ("## Verify\n<!-- `make test` -->\n", ""),
+        ("**Verify:** `just check`\n", "just check"),
+        ("---\nverify: make check\n---\n", "make check"),
+    ],
+)
+def test_verify_command_is_found_where_people_put_it(home, text, command):
+    assert parse_markdown(text, home / "PLAN.md").verify == command
+
+
+@pytest.mark.parametrize(
+    ("data", "items"),
+    [
+        ([{"feature": "a", "passes": "false"}, {"name": "b", "Passes": "True"}], [("a", False), ("b", True)]),
+        (
+            {"phases": [{"name": "p", "status": "done", "tasks": [{"title": "a", "status": "In Progress"}]}]},
+            [("a", False)],
+        ),
+        ([{"name": "a", "passes": True, "steps": [{"name": "s", "done": False}]}], [("a", True)]),
+        ([{"name": "a", "passes": True}, {"name": "b"}], [("a", True), ("b", False)]),
+        (
+            {"features": {"login": {"passes": True}, "f2": {"title": "b", "status": "todo"}}},
+            [("login", True), ("b", False)],
+        ),
+        ({"status": "done", "tally": {"done": 3}, "legend": {"passing": "works"}, "features": ["age"]}, []),
+        ([{"name": "age", "type": "int"}], []),
+        ([], []),
+        (3, []),
+    ],
+)
+def test_features_are_the_innermost_objects_with_a_state(home, data, items):
+    plan = read_plan(write(home / "feature_list.json", json.dumps(data)))
+    assert [(item.text, item.done) for item in plan.items] == items
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("feature_list.json", " \n", "empty"),
+        ("feature_list.json", '[{"passes": true},', "not valid JSON"),
+        ("feature_list.json", "[" * 5000, "100 levels"),
+        ("PLAN.md", "<<<<<<< HEAD\n- [x] a\n=======\n- [ ] a\n>>>>>>> theirs\n", "conflict"),
+        ("PLAN.md", "- [ ] 認証".encode("shift_jis"), "UTF-8"),
+    ],
+)
+def test_plan_that_cannot_be_counted_says_why(home, name, content, cause):
+    with pytest.raises(Problem, match=f"{name}.*{cause}"):
+        read_plan(write(home / name, content))
+
+
+def test_plans_are_found_under_their_usual_names(home):
+    names = ["Plan.md", "feature_list.json", "docs/PLANS.md", ".agent/execplans/auth.md"]
+    for name in (*names, "src/PLAN.md", "docs/plans/README.md", "planets.md"):
+        write(home / name, "")
+    assert find_plans(home) == [home / name for name in names]
+
+
+@pytest.mark.parametrize(
+    ("text", "latest"),
+    [
+        ("- 2026-08-11 second\n- 2026-08-10 first", "2026-08-11 second"),
+        ("# Log\n## 2026/8/9\nfirst\n## 2026年8月10日\n- second", "2026年8月10日 / second"),
+        ("## 2026-08-10 a\none\n## 2026-08-10 b\ntwo", "2026-08-10 b / two"),
+        ("Session 2\nsecond\nSession 1\nfirst", "Session 2 / second"),
+        ("- newest\n- older", "newest"),
+        ("-\n", ""),
+    ],
+)
+def test_latest_progress_is_found_at_either_end(text, latest):
+    assert latest_entry(text.split("\n")) == latest
+
+
+PIECES = ["- [ ] a", "- [x] b", "  * [ ] c[ ]", "```", "```md", "<!--", "-->", "## Progress", "---", "", "> ", "\x0c"]
+DOCUMENTS = st.lists(st.tuples(st.sampled_from([*PIECES, OPT_IN]), st.sampled_from(["\n", "\r\n", " "]))).map(
+    lambda parts: "".join(map("".join, parts))
+)
+
+
+@given(DOCUMENTS)
+def test_ticking_a_box_changes_one_character_and_one_item(home, text):
+    plan = parse_markdown(text, home / "PLAN.md")
+    if item := plan.next_item:
+        changed = tick_box(text, item)
+        assert sum(old != new for old, new in zip(text, changed, strict=True)) == 1
+        assert parse_markdown(changed, plan.path).items[item.number - 1].done
+
+
+@given(DOCUMENTS)
+def test_progress_line_leaves_the_rest_of_the_plan_alone(text):
+    assert without_our_lines(add_progress(text, "2026-08-10 <!-- x")) == without_our_lines(text)
+
+
+@given(st.lists(st.tuples(st.text(), st.booleans()), min_size=1), st.sampled_from([None, 2]))
+def test_ticking_a_feature_changes_one_value(home, features, indent):
+    data = [{"description": f'{text}"passes": false', "passes": passes} for text, passes in features]
+    plan = parse_features(json.dumps(data, indent=indent), home / "feature_list.json")
+    if item := plan.next_item:
+        data[item.number - 1]["passes"] = True
+        assert tick_feature(plan, item) == json.dumps(data, indent=indent)

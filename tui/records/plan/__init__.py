@@ -1,0 +1,8 @@
+"""Plans: checklists in Markdown, feature lists in JSON, and progress notes."""
+
+from tui.records.plan.finding import find_plans, read_plan
+from tui.records.plan.model import Item, Plan
+from tui.records.plan.results import Result, last_result
+from tui.records.plan.ticks import Finished, finished_between
+
+__all__ = ["Finished", "Item", "Plan", "Result", "find_plans", "finished_between", "last_result", "read_plan"]

@@ -1,0 +1,100 @@
+"""PLAN.md and its kin."""
+
+import re
+from pathlib import Path
+
+from tui.base.files import newline_of
+from tui.base.problem import file_problem
+from tui.base.words import tr
+from tui.records.plan.command import verify_command
+from tui.records.plan.model import Item, Plan
+from tui.records.plan.notes import latest_entry
+from tui.records.plan.outline import BULLET, Outline, outline, split_lines, unbulleted
+
+OPT_IN = "<!-- itako-tui: auto-progress -->"
+SIGNATURE = "(itako-tui)"
+"""Ends each line that a hook has added."""
+
+_OPTED_IN = re.compile(rf"^{OPT_IN}[ \t]*\r?$", re.MULTILINE)
+_BOX = re.compile(rf"({BULLET.pattern})[\[［]([ 　xXｘＸ✓✔~/>!?-]?)[\]］](?![(\[:])(.*)")
+_TICKS = frozenset("xXｘＸ✓✔")
+_PURPOSE = re.compile(r"(?:purpose|goals?|objectives?)\b|目的|ゴール|目標", re.IGNORECASE)
+_PURPOSE_FIELD = re.compile(rf"\**(?:{_PURPOSE.pattern})\**\s*[:：]\**(.+)", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:overview|(?:executive )?summary)\b|概要|背景", re.IGNORECASE)
+_PROGRESS = re.compile(r"progress\b|進捗|作業ログ", re.IGNORECASE)
+_CONFLICT = re.compile(r"^(?:<{7}|>{7}) ")
+
+
+def parse_markdown(text: str, path: Path) -> Plan:
+    document = outline(text)
+    if any(map(_CONFLICT.match, document.prose)):
+        raise file_problem(
+            path, tr("holds conflict markers; resolve them first", "コンフリクトが残っています。先に解消してください")
+        )
+    items: list[Item] = []
+    for number, line in enumerate(document.prose):
+        if (box := _BOX.match(line)) and box[1].strip("> \t　"):
+            items.append(Item(len(items) + 1, box[3].strip(), box[2] in _TICKS, (number,)))
+    progress = [document.prose[number] for section in document.sections(_PROGRESS)[-1:] for number in section]
+    # An ExecPlan keeps its checklist under Progress, oldest first. What is still open there is not progress.
+    ticked = [box[0] for line in progress if (box := _BOX.match(line)) and box[2] in _TICKS]
+    notes = [line for line in progress if not _BOX.match(line)]
+    latest = latest_entry([*ticked[::-1], *(line for line in notes if not (ticked and line[:1].isspace()))])
+    opted_in = bool(_OPTED_IN.search(text)) and _opt_in_line(text, document) is not None
+    return Plan(path, text, _purpose(document), tuple(items), verify_command(document), latest, opted_in)
+
+
+def _purpose(document: Outline) -> str:
+    titles = {number for heading in document.headings for number in range(heading.line, heading.body)}
+
+    def first_paragraph(name: re.Pattern[str]) -> str:
+        paragraph: list[str] = []
+        for number in (number for section in document.sections(name)[:1] for number in section):
+            line = "" if number in titles else document.prose[number].strip()
+            if paragraph and (not line or unbulleted(line) != line):
+                break
+            if re.search(r"\w", line):
+                paragraph.append(unbulleted(line))
+        return " ".join(paragraph)
+
+    fields = (_PURPOSE_FIELD.match(unbulleted(line)) for line in (*document.front_matter, *document.prose[:40]))
+    return (
+        first_paragraph(_PURPOSE)
+        or next((field[1].strip() for field in fields if field), "")
+        or first_paragraph(_SUMMARY)
+        or next((heading.title for heading in document.headings if heading.level == 1), "")
+    )
+
+
+def tick_box(text: str, item: Item) -> str:
+    lines, number = split_lines(text), int(item.place[0])
+    lines[number] = re.sub(r"([\[［]).?([\]］])", r"\1x\2", lines[number], count=1)
+    return "".join(lines)
+
+
+def without_our_lines(text: str) -> str:
+    """What people and agents wrote, with line ends made alike because git may convert them."""
+    return "\n".join(line for line in text.splitlines() if not line.rstrip().endswith(SIGNATURE)).rstrip()
+
+
+def _opt_in_line(text: str, document: Outline) -> int | None:
+    examples = {code.line + n for code in document.code for n in range(code.text.count("\n") + 1)}
+    return next((n for n, line in enumerate(split_lines(text)) if _OPTED_IN.match(line) and n not in examples), None)
+
+
+def add_progress(text: str, entry: str) -> str:
+    """Put one line at the top of the progress section, if the plan has opted in."""
+    document, lines, newline = outline(text), split_lines(text), newline_of(text)
+    marker, sections = _opt_in_line(text, document), document.sections(_PROGRESS)
+    if marker is None or not sections:
+        return text
+    section = sections[-1]
+    at = marker + 1 if marker in section else section.start
+    filled = next((number for number in range(at, section.stop) if lines[number].strip()), None)
+    if filled is not None and lines[filled].startswith(("- ", "* ")):
+        at = filled
+    if not lines[at - 1].endswith(("\n", "\r")):
+        lines[at - 1] += newline
+    # A plan's lines are text to us, so nothing in ours may open a comment or a box.
+    lines.insert(at, f"- {entry.replace('<', '‹')} {SIGNATURE}{newline}")
+    return "".join(lines)

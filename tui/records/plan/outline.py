@@ -1,0 +1,122 @@
+"""A Markdown file as lines of prose, code blocks and sections. Line numbers are those of the file, from 0."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from tui.records.front_matter import find_block
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+BULLET = re.compile(r"[\s>]*+(?:(?:[-*+]|\d{1,9}[.)])\s++|[・－＊]\s*+)*+")
+_WRAPPER = re.compile(r"(`{3,}|~{3,})\s*(?:md|markdown)?", re.IGNORECASE)
+_SPAN_OR_COMMENT = re.compile(r"`[^`]*+`|<!--")
+
+
+class Heading(NamedTuple):
+    line: int
+    body: int
+    level: int
+    title: str
+
+
+class Code(NamedTuple):
+    line: int
+    language: str
+    text: str
+
+
+class Outline(NamedTuple):
+    prose: list[str]
+    """One per line of the file; front matter, code and comments are blanked."""
+    headings: list[Heading]
+    code: list[Code]
+    front_matter: list[str]
+
+    def sections(self, name: re.Pattern[str]) -> list[range]:
+        """The lines under each heading that starts with this name, after any numbering or emoji."""
+        found = []
+        for index, heading in enumerate(self.headings):
+            if name.match(re.sub(r"^[\W\d_]+", "", unicodedata.normalize("NFKC", heading.title))):
+                later = (self.headings[after] for after in range(index + 1, len(self.headings)))
+                end = next((other.line for other in later if other.level <= heading.level), len(self.prose))
+                found.append(range(heading.body, end))
+        return found
+
+
+def split_lines(text: str) -> list[str]:
+    """With their ends, and only at the ends that Markdown knows."""
+    return re.findall(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++", text)
+
+
+def unbulleted(line: str) -> str:
+    return BULLET.sub("", line, count=1).strip()
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).disable(["inline", "text_join", "reference"])
+
+
+def outline(text: str) -> Outline:
+    lines = [line.rstrip("\r\n") for line in split_lines(text)]
+    block = find_block(text)
+    front = lines[: len(split_lines(text[: block.body]))] if block else []
+    # Between two rules, a heading and a box are the document itself and not its front matter.
+    if any(line.startswith(("## ", "- [")) for line in front):
+        front = []
+    lines[: len(front)] = [""] * len(front)
+    _unwrap(lines)
+    headings, code = [], []
+    tokens = _parser().parse("\n".join(lines))
+    for index, token in enumerate(tokens):
+        if token.map and token.type in ("fence", "code_block"):
+            code.append(Code(token.map[0], token.info.strip().lower(), token.content))
+            lines[token.map[0] : token.map[1]] = [""] * (token.map[1] - token.map[0])
+        elif token.map and token.type == "heading_open":
+            headings.append(Heading(token.map[0], token.map[1], int(token.tag[1]), tokens[index + 1].content))
+    hidden = _blank_comments(lines)
+    return Outline(
+        lines,
+        [heading for heading in headings if heading.line not in hidden],
+        [piece for piece in code if piece.line not in hidden],
+        front,
+    )
+
+
+def _unwrap(lines: list[str]) -> None:
+    """ExecPlans are often saved inside the one fence that the model answered with."""
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    opening = _WRAPPER.fullmatch(lines[filled[0]].strip()) if len(filled) > 1 else None
+    if not opening or lines[filled[-1]].strip() != opening[1]:
+        return
+    inner = next((lines[number].rstrip() for number in filled[1:-1] if lines[number].startswith(opening[1])), "")
+    # A bare fence further in may close the first one, which then wrapped an example only.
+    if inner != opening[1]:
+        lines[filled[0]] = lines[filled[-1]] = ""
+
+
+def _blank_comments(lines: list[str]) -> set[int]:
+    """Returns the lines that start inside a comment. One that is never closed is ordinary text."""
+    last_closing = max((number for number, line in enumerate(lines) if "-->" in line), default=-1)
+    hidden, inside = set(), False
+    for number, line in enumerate(lines[: last_closing + 1]):
+        if inside:
+            hidden.add(number)
+        kept, position = [], 0
+        while inside or (mark := _SPAN_OR_COMMENT.search(line, position)):
+            if inside:
+                closing = line.find("-->", position)
+                inside, position = closing < 0, len(line) if closing < 0 else closing + 3
+                if inside:
+                    break
+            elif mark:
+                inside = mark[0] == "<!--"
+                kept.append(line[position : mark.start() if inside else mark.end()])
+                position = mark.end()
+        lines[number] = "".join(kept) + line[position:]
+    return hidden

@@ -1,0 +1,49 @@
+"""The outcomes of verify commands, kept in the state folder."""
+
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from tui.base import places
+from tui.base.state import StateFile
+from tui.records.plan.model import Plan
+
+
+class Result(Struct, frozen=True):
+    command: str
+    at: datetime
+    status: int | None
+    """The exit status; None when the time limit ended it."""
+    seconds: float
+    commit: str
+    """Empty outside git, and before the first commit."""
+
+    @property
+    def passed(self) -> bool:
+        return self.status == 0
+
+
+class _Results(Struct, frozen=True):
+    last: Result | None = None
+    verified: tuple[str, ...] | None = None
+
+
+def _file(plan: Path) -> StateFile[_Results]:
+    return StateFile(places.state_folder() / "verify" / f"{places.folder_key(plan)}.json", _Results)
+
+
+def last_result(plan: Plan) -> Result | None:
+    """None also when the plan now names another command: the old result says nothing of that one."""
+    last = _file(plan.path).read().last
+    return last if last and plan.verify in ("", last.command) else None
+
+
+def verified_items(plan: Plan) -> tuple[str, ...] | None:
+    """The keys of the items that were ticked at the last pass; None if there has been none."""
+    return _file(plan.path).read().verified
+
+
+def record_result(plan: Plan, result: Result, *also_verified: str) -> None:
+    ticked = (*plan.ticked(), *also_verified)
+    _file(plan.path).update(lambda old: _Results(result, ticked if result.passed else old.verified))
