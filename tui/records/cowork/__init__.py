@@ -1,0 +1,1 @@
+"""Cowork requests: files under `ops/` that hand work to a second agent, which answers in their front matter."""

@@ -1,0 +1,194 @@
+"""Reading requests. Only the front matter says how one stands."""
+
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from tui.base import clock
+from tui.base.files import read_text
+from tui.base.plain import one_line
+from tui.base.problem import Problem, file_problem, naming
+from tui.base.words import span, tr
+from tui.records import front_matter
+from tui.records.cowork.status import ENDED, LABELS, status_of
+from tui.records.cowork.waiting import SECTION
+
+STEM = "cowork-pending"
+_NAME = re.compile(rf"{STEM}(?:-(.+))?\.md", re.IGNORECASE)
+# A line that means the same to YAML and to a split at the colon. `status` has no time to import YAML.
+_PLAIN_FIELD = re.compile(r"""([A-Za-z_][\w-]*):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w[^#]*)))? *""")
+_STATUS_LINE = re.compile(r"^status[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECASE)
+_HEADING = re.compile(r"^#{1,6}[ \t]+(\S.*)", re.MULTILINE)
+_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "JST": 9}
+
+
+class Request(NamedTuple):
+    path: Path
+    tree: Path
+    id: str
+    """The front matter's. A request without one goes by its file name, or by a digest of its title."""
+    title: str
+    status: str
+    """One of those in `status.py`, or an unknown word as it was written, which leaves the request open."""
+    created: datetime
+    ended: datetime | None
+    deadline: datetime | None
+    fields: dict[str, str]
+    body: str
+
+    @property
+    def is_open(self) -> bool:
+        return self.status not in ENDED
+
+    @property
+    def label(self) -> str:
+        return str(LABELS.get(self.status) or one_line(self.status, 40))
+
+    @property
+    def reason(self) -> str:
+        """Why it was cancelled, or failed."""
+        keys = ("cancelled_reason", "canceled_reason", "failed_reason", "reason", "error")
+        return next(filter(None, map(self.fields.get, keys)), "")
+
+    def overdue(self, now: datetime) -> bool:
+        return self.is_open and self.deadline is not None and now >= self.deadline
+
+    def time_left(self, now: datetime) -> str:
+        """`48m left` or `overdue`; empty for a request that has ended or has no deadline."""
+        if not self.is_open or self.deadline is None:
+            return ""
+        left = span(self.deadline - now + timedelta(seconds=59))
+        return tr("overdue", "期限切れ") if self.overdue(now) else tr(f"{left} left", f"残り{left}")
+
+
+def active_folder(tree: Path) -> Path:
+    return tree / "ops" / "active"
+
+
+def archive_folder(tree: Path) -> Path:
+    return tree / "ops" / "archive"
+
+
+def request_files(folder: Path) -> list[Path]:
+    with naming(folder), suppress(FileNotFoundError, NotADirectoryError):
+        return [folder / name for name in sorted(os.listdir(folder)) if _NAME.fullmatch(name)]
+    return []
+
+
+def read_requests(tree: Path, *, archived: bool = False) -> tuple[list[Request], list[Problem]]:
+    """Those in `ops/active/`, and if asked those in `ops/archive/`, newest first."""
+    folders = [active_folder(tree), archive_folder(tree)] if archived else [active_folder(tree)]
+    try:
+        return read_each((path for folder in folders for path in request_files(folder)), tree)
+    except Problem as problem:
+        return [], [problem]
+
+
+def read_each(paths: Iterable[Path], tree: Path) -> tuple[list[Request], list[Problem]]:
+    requests, problems = [], []
+    for path in paths:
+        try:
+            requests.append(read_request(path, tree))
+        except Problem as problem:
+            if os.path.lexists(path):  # Else it was moved since the folder was listed.
+                problems.append(problem)
+    return sorted(requests, key=lambda request: request.created, reverse=True), problems
+
+
+def ended_between(tree: Path, start: datetime, end: datetime) -> list[Request]:
+    """Those that ended at or after `start` and before `end`, dismissed or not, oldest first."""
+    requests, _ = read_requests(tree, archived=True)
+    ended = [request for request in requests if request.ended and start <= request.ended < end]
+    return sorted(ended, key=lambda request: request.ended or start)
+
+
+def read_request(path: Path, tree: Path) -> Request:
+    return parse_request(read_text(path), path, tree)
+
+
+def parse_request(text: str, path: Path, tree: Path) -> Request:
+    """`text` is the file's, with `\\n` line ends. The file's own time stands in for dates that it does not give."""
+    fields, body = _split(text, path)
+    with naming(path):
+        saved = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+    status = status_of(fields.get("status", ""))
+    created = _moment(fields.get("created_at", ""), saved)
+    ended = None
+    if status in ENDED:
+        ended = _moment(fields.get("completed_at") or fields.get("cancelled_at", ""), saved)
+        if ended is None or (created and ended < created):  # A worker may not know the time, or our zone.
+            ended = saved
+    heading = _HEADING.search(body)
+    title = one_line(fields.get("title") or (heading[1] if heading else body.lstrip().partition("\n")[0]))
+    named = _NAME.fullmatch(path.name)
+    identifier = fields.get("id") or (named and named[1]) or f"{zlib.crc32(title.encode()):08x}"
+    deadline = _moment(fields.get("due_at", ""), saved) or _announced_deadline(body, saved)
+    return Request(
+        path, tree, identifier, title or path.name, status, created or ended or saved, ended, deadline, fields, body
+    )
+
+
+def _split(text: str, path: Path) -> tuple[dict[str, str], str]:
+    block = front_matter.find_block(text)
+    if block is None:
+        # Plain text is a request that nobody has answered, unless it is half saved or its status is out of place.
+        if text.lstrip()[:2] in ("", "-", "--") or _STATUS_LINE.search(text) or path.is_symlink():
+            raise file_problem(
+                path,
+                tr(
+                    "no complete front matter; start the file with the lines `---`, `status: ...` and `---`",
+                    "フロントマターがないか、途中で切れています。先頭を `---`、`status: ...`、`---` の行にしてください",
+                ),
+            )
+        return {}, text
+    head = text[block.start : block.end]
+    fields = _fields(head, path)
+    # A worker that adds its status and leaves ours in place has still answered.
+    if len(written := _STATUS_LINE.findall(head)) > 1:
+        fields["status"] = max(reversed(written), key=lambda word: status_of(word) in ENDED)
+    return fields, text[block.body :]
+
+
+def _fields(head: str, path: Path) -> dict[str, str]:
+    if len(head.encode()) <= front_matter.LIMIT:
+        lines = [_PLAIN_FIELD.fullmatch(line) for line in head.split("\n") if line]
+        if all(lines):
+            return {line[1].lower(): (line[2] or line[3] or line[4] or "").strip() for line in lines if line}
+    return {key: _scalar(value) for key, value in front_matter.read_fields(head, path).items()}
+
+
+def _scalar(value: object) -> str:
+    """Of several results, the first."""
+    return str(value[0] if isinstance(value, list) and value else value or "").strip()
+
+
+def _moment(written: str, saved: datetime) -> datetime | None:
+    if not written:
+        return None
+    with suppress(ValueError, OverflowError):
+        if len(written) > len("2026-05-20") and 1970 < (exact := datetime.fromisoformat(written)).year < 9000:
+            return exact.astimezone()
+    with suppress(ValueError, OverflowError):
+        pattern = rf"{clock.MOMENT}(?:\.\d+)?\s*\(?(?:(?:UTC|GMT)?(?P<offset>[+-]\d\d:?\d\d)|(?P<zone>[A-Z]+))?"
+        if match := re.search(pattern, " ".join(unicodedata.normalize("NFKC", written[:300]).split()), re.IGNORECASE):
+            naive = clock.moment_in(match)
+            if match["hour"] is None and naive.date() == saved.date():
+                return saved
+            hours = _ZONES.get((match["zone"] or "").upper())
+            offset = match["offset"] or ("" if hours is None else f"+{hours:02}:00")
+            return datetime.fromisoformat(naive.isoformat() + offset).astimezone()
+    return None
+
+
+def _announced_deadline(body: str, saved: datetime) -> datetime | None:
+    """Other tools give the time limit only in the waiting section."""
+    section = SECTION.search(body)
+    limit = section and re.search(r"(\d{1,6}(?:\.\d+)?) ?(?:分|min)", section["times"][:300])
+    start = section and _moment(section["times"], saved)
+    return start + timedelta(minutes=float(limit[1])) if start and limit else None

@@ -1,0 +1,46 @@
+"""Which requests the user has yet to deal with: the open ones, and results that have not been dismissed."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from tui.base import places
+from tui.base.problem import Problem
+from tui.base.state import StateFile
+from tui.records.cowork.request import Request, active_folder, archive_folder, read_each, read_requests
+
+
+def _unread() -> StateFile[list[str]]:
+    """The archived requests that only made way for a new one."""
+    return StateFile(places.state_folder() / "cowork" / "unread.json", list[str])
+
+
+def keep_showing(archived: Path) -> None:
+    with suppress(Problem, UnicodeError):  # An agent's sandbox may close the state folder; the request matters more.
+        _unread().update(lambda paths: [*filter(os.path.exists, paths), os.path.realpath(archived)])
+
+
+def stop_showing(archived: Path) -> None:
+    real = os.path.realpath(archived)
+    _unread().update(lambda paths: [path for path in paths if path != real])
+
+
+def shown_requests(trees: Iterable[Path]) -> tuple[list[Request], list[Problem]]:
+    """Open ones first, then ended ones; each newest first. `(tree, id)` stays the same when one is archived."""
+    unread = [os.path.split(path) for path in _unread().read()]
+    requests: list[Request] = []
+    problems: list[Problem] = []
+    for tree in dict.fromkeys(trees):
+        archive = os.path.realpath(archive_folder(tree))
+        moved = [archive_folder(tree) / name for folder, name in unread if folder == archive]
+        for found, unreadable in (read_requests(tree), read_each(moved, tree)):
+            requests += found
+            problems += unreadable
+    requests.sort(key=lambda request: (request.is_open, request.ended or request.created), reverse=True)
+    return requests, problems
+
+
+def watched_paths(trees: Iterable[Path]) -> list[Path]:
+    """What `shown_requests` depends on, for a Watcher."""
+    return [_unread().path, *map(active_folder, trees)]

@@ -1,0 +1,156 @@
+"""Making, changing and archiving requests. Every writer holds the lock on the request's folder."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain, count
+from pathlib import Path
+
+from tui.base.files import edit_text, locked, newline_of, write_atomic
+from tui.base.problem import Problem, file_problem, naming
+from tui.base.words import tr
+from tui.records.cowork.brief import compose, file_word
+from tui.records.cowork.request import STEM, Request, active_folder, archive_folder, parse_request, read_request
+from tui.records.cowork.shown import keep_showing, stop_showing
+from tui.records.cowork.waiting import with_waiting, without_waiting
+from tui.records.front_matter import find_block
+
+_BARE_VALUE = re.compile(r"\w(?:[\w ./+-]|:(?=\d))*(?<! )")
+
+
+def create(
+    tree: Path, task: str, files: Sequence[str], review: bool, now: datetime, deadline: datetime | None = None
+) -> Request:
+    """With a deadline, the request says from its first moment that someone is waiting."""
+    folder = active_folder(tree)
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        path = folder / f"{STEM}.md"
+        with suppress(Problem):  # What cannot be read or moved stays where it is.
+            if not (holder := read_request(path, tree)).is_open:
+                keep_showing(target := _archive_name(holder))
+                _move(holder, target)
+        identifier = _unused_id(tree, now, path)
+        if os.path.lexists(path):
+            path = folder / f"{STEM}-{identifier}.md"
+        text = compose(identifier, task, tree, files, review, now)
+        write_atomic(path, (announce(text, now, deadline) if deadline else text).encode())
+        return read_request(path, tree)
+
+
+def _unused_id(tree: Path, now: datetime, usual: Path) -> str:
+    held = ""
+    with suppress(Problem):
+        held = read_request(usual, tree).id
+    while True:
+        identifier = f"{now:%Y%m%d-%H%M}-{os.urandom(2).hex()}"
+        names = (folder / f"{STEM}-{identifier}.md" for folder in (active_folder(tree), archive_folder(tree)))
+        if identifier != held and not any(map(os.path.lexists, names)):
+            return identifier
+
+
+def announce(text: str, start: datetime, deadline: datetime) -> str:
+    return with_waiting(set_fields(text, {"due_at": deadline.isoformat(" ", "seconds")}), start, deadline)
+
+
+def set_fields(text: str, values: Mapping[str, str | None]) -> str:
+    """Change, add or (with None) remove fields of the front matter, and keep every other byte."""
+    newline = newline_of(text)
+    block = find_block(text)
+    if block is None:
+        return set_fields(f"---{newline}---{newline}{text}", values)
+    head = text[block.start : block.end]
+    for key, value in values.items():
+        line = "" if value is None else f"{key}: {_yaml_scalar(value)}{newline}"
+        # A field goes on over indented lines and list items.
+        field = re.compile(rf"""^["']?{key}["']?[ \t]*[:：].*\n(?:(?:[ \t]+[^\s#]|- ).*\n)*""", re.I | re.M)
+        before, *after = field.split(head)
+        head = before + line + "".join(after)
+    return text[: block.start] + head + text[block.end :]
+
+
+def _yaml_scalar(value: str) -> str:
+    import json
+
+    return value if _BARE_VALUE.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+
+
+def is_same(known: Request, found: Request) -> bool:
+    """Whether `found` is `known` as a worker left it, and not another request under the same name."""
+    if known.fields.get("id") and found.fields.get("id"):
+        return known.id == found.id
+    if found.fields.get("id"):  # Workers drop keys, but have no reason to make up an id.
+        return False
+    if known.fields.get("created_at") and found.fields.get("created_at"):
+        return (known.created, known.title) == (found.created, found.title)
+    return _wording(known) <= _wording(found) or (found.path == known.path and not found.body.strip())
+
+
+def _wording(request: Request) -> set[str]:
+    return {line.strip() for line in re.sub(r"\[[xX]\]", "[ ]", without_waiting(request.body)).split("\n")} - {""}
+
+
+def change_open(request: Request, change: Callable[[str], str]) -> Request:
+    """Apply `change` to the file, provided that it still holds this request and the request has not ended."""
+
+    def parsed(text: str) -> Request:
+        return parse_request(text.replace("\r\n", "\n"), request.path, request.tree)
+
+    def checked(text: str) -> str:
+        with naming(request.path):
+            request.path.stat()
+        current = _still(request, parsed(text))
+        if not current.is_open:
+            raise file_problem(
+                request.path,
+                tr(
+                    f"has already ended ({current.status}); write a new request",
+                    f"すでに終わっています（{current.status}）。新しい依頼を書いてください",
+                ),
+            )
+        return change(text)
+
+    return parsed(edit_text(request.path, checked))
+
+
+def dismiss(request: Request) -> Path:
+    """Put an ended request away. Returns its place in the archive."""
+    if request.is_open:
+        raise file_problem(
+            request.path, tr("is still open; cancel it first", "まだ終わっていません。先に中止してください")
+        )
+    target = request.path
+    if request.path.parent != archive_folder(request.tree):
+        with locked(request.path.parent):
+            _still(request, read_request(request.path, request.tree))
+            _move(request, target := _archive_name(request))
+    else:
+        stop_showing(target)
+    return target
+
+
+def _still(known: Request, found: Request) -> Request:
+    if not is_same(known, found):
+        raise file_problem(
+            known.path,
+            tr(
+                "now holds another request; see `cowork list`",
+                "別の依頼に置き換わっています。`cowork list` で確認できます",
+            ),
+        )
+    return found
+
+
+def _archive_name(request: Request) -> Path:
+    suffixes = chain([""], (f"-{number}" for number in count(2)))
+    names = (archive_folder(request.tree) / f"{STEM}-{file_word(request.id)}{suffix}.md" for suffix in suffixes)
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _move(request: Request, target: Path) -> None:
+    with naming(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        request.path.rename(target)
