@@ -1,0 +1,119 @@
+"""Reading the ledger by time. Its files are named by the UTC date, so a local day spans two of them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, timedelta
+from itertools import chain
+from pathlib import Path
+
+from tui.base import clock, places
+from tui.base.problem import Problem, naming
+from tui.records.ledger.exclusion import Exclusion
+from tui.records.ledger.lines import Block, Bookmark, Edit, LedgerFile
+
+__all__ = ["Edit", "Edits", "Exclusion", "Tail", "edits_between", "file_of", "files_between"]
+
+Span = tuple[datetime, datetime]
+# A shell hook names its file before it waits for the lock, and stamps its line after.
+_LATE = timedelta(minutes=1)
+
+
+def file_of(utc_day: date) -> Path:
+    return places.ledger_folder() / f"{utc_day}.jsonl"
+
+
+def files_between(start: datetime, end: datetime) -> list[Path]:
+    """The files that exist and can hold an edit of that time, oldest first."""
+    first, last = (start - _LATE).astimezone(UTC).date(), end.astimezone(UTC).date()
+    if (last - first).days < 40:
+        days = (first + timedelta(days=n) for n in range((last - first).days + 1))
+        return [path for path in map(file_of, days) if os.path.exists(path)]
+    folder = places.ledger_folder()
+    with naming(folder):
+        names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    dated = (name for name in names if re.fullmatch(r"\d{4}-\d\d-\d\d\.jsonl", name))
+    return [folder / name for name in dated if str(first) <= name[:10] <= str(last)]
+
+
+def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[Edit]:
+    edits = block.edits
+    if span and edits:
+        start, end = (moment.astimezone(UTC) for moment in span)  # Moments in one zone compare many times faster.
+        if not start <= min(block.moments.values()) <= max(block.moments.values()) < end:
+            wanted = {ts for ts, moment in block.moments.items() if start <= moment < end}
+            edits = [edit for edit in edits if edit.ts in wanted] if wanted else []
+    if exclusion and (hidden := set(filter(exclusion, {edit.file for edit in edits}))):
+        edits = [edit for edit in edits if edit.file not in hidden]
+    return edits
+
+
+class Edits:
+    """A stream of edits in file order. Once it has been read, `bad_lines` and `problems` say what was skipped."""
+
+    def __init__(self, files: Iterable[Path], span: Span | None, exclusion: Exclusion) -> None:
+        self.files = list(files)
+        self.bad_lines = 0
+        self.problems: list[Problem] = []
+        self._span = span
+        self._exclusion = exclusion
+
+    def __iter__(self) -> Iterator[Edit]:
+        return chain.from_iterable(self._batches())
+
+    def _batches(self) -> Iterator[list[Edit]]:
+        self.bad_lines, self.problems = 0, []
+        for path in self.files:
+            try:
+                with LedgerFile(path) as file:
+                    for block in file.blocks():
+                        self.bad_lines += block.bad_lines
+                        yield _select(block, self._span, self._exclusion)
+            except Problem as problem:
+                self.problems.append(problem)
+
+
+def edits_between(start: datetime, end: datetime, exclusion: Exclusion) -> Edits:
+    """The edits with `start <= at < end`."""
+    return Edits(files_between(start, end), (start, end), exclusion)
+
+
+class Tail:
+    """Follows one local day, and reads only what was appended."""
+
+    def __init__(self, exclusion: Exclusion) -> None:
+        self.bad_lines = 0
+        self.problems: list[Problem] = []
+        self._exclusion = exclusion
+        self._span: Span | None = None
+        self._bookmarks: dict[Path, Bookmark] = {}
+
+    def read(self, day: date) -> tuple[bool, Iterator[Edit]]:
+        """Whether to forget the edits given so far, and the new ones, which are to be read to their end.
+
+        They are to be forgotten on another day, and after a file was cut short, replaced or removed.
+        """
+        span = clock.day_range(day)
+        afresh = span != self._span or not all(map(self._only_grew, self._bookmarks))
+        if afresh:
+            self._span, self._bookmarks, self.bad_lines = span, {}, 0
+        return afresh, chain.from_iterable(self._appended(span))
+
+    def _only_grew(self, path: Path) -> bool:
+        try:
+            with LedgerFile(path) as file:
+                return file.continues(self._bookmarks[path])
+        except Problem:
+            return False
+
+    def _appended(self, span: Span) -> Iterator[list[Edit]]:
+        self.problems = []
+        for path in files_between(*span):
+            try:
+                with LedgerFile(path) as file:
+                    for block in file.blocks(self._bookmarks.get(path, Bookmark()).offset):
+                        self._bookmarks[path] = file.bookmark(block.end)
+                        self.bad_lines += block.bad_lines
+                        yield _select(block, span, self._exclusion)
+            except Problem as problem:
+                self.problems.append(problem)

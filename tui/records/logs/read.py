@@ -1,0 +1,124 @@
+"""Finding logs, and what their first lines say."""
+
+import heapq
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import webencodings
+
+from tui.base import places
+from tui.base.problem import file_problem, naming
+from tui.base.project import Project
+from tui.base.words import tr
+from tui.records.front_matter import find_block
+
+_HEAD = 64 * 1024
+_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{4,14})(?:[_T-]\d{4,6})?[-_]")
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
+_HEADING = re.compile(r" {0,3}#{1,6}[ \t\u3000]+(\S.*)")
+_UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
+
+
+class Log(NamedTuple):
+    path: Path
+    modified: datetime
+
+
+def logs_folder(project: Project) -> Path:
+    return places.logs_home() / project.slug
+
+
+def owner_note(log: Path) -> Path:
+    """Where we keep the project of a log that was saved word for word, and so cannot name it."""
+    return places.state_folder() / "logs" / log.parent.name / log.name
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def newest_logs(folder: Path, most: int | None = None, prefix: str = "") -> list[Log]:
+    """Newest first. `prefix` matches the start of a name, or of what follows its stamp."""
+    found, prefix = [], _folded(prefix)
+    with naming(folder), suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if name.startswith(".") or (prefix and not _starts_with(_folded(name), prefix)):
+                continue
+            try:
+                if entry.is_file():
+                    found.append((entry.stat().st_mtime, name))
+            except OSError:  # Removed meanwhile, or a loop of links.
+                continue
+    newest = heapq.nlargest(len(found) if most is None else most, found)
+    return [Log(folder / name, datetime.fromtimestamp(seconds).astimezone()) for seconds, name in newest]
+
+
+def _starts_with(name: str, prefix: str) -> bool:
+    return name.startswith(prefix) or _STAMP.sub("", name).startswith(prefix)
+
+
+def find_log(folder: Path, name: str) -> Path:
+    """By file name, by a path under `~/cclogs`, or else the newest that `name` is a prefix of."""
+    if os.sep in name:
+        path = Path(os.path.normpath(folder / os.path.expanduser(name)))
+        homes = (places.logs_home(), folder)
+        if not any(Path(os.path.realpath(path)).is_relative_to(os.path.realpath(home)) for home in homes):
+            raise file_problem(path, tr("not under ~/cclogs, so not a log", "~/cclogs の外にあり、ログではありません"))
+        return path
+    for exact in (name, f"{name}.md"):
+        if os.path.isfile(folder / exact):
+            return folder / exact
+    if name and (found := newest_logs(folder, 1, name)):
+        return found[0].path
+    raise file_problem(
+        folder / name, tr("no such log; `itako-tui logs` lists them", "見つかりません。`itako-tui logs` で一覧できます")
+    )
+
+
+def _head(path: Path) -> str:
+    """The start of a text file; empty for anything else."""
+    with suppress(OSError):
+        if path.is_file():
+            with open(path, "rb") as file:
+                text: str = webencodings.decode(file.read(_HEAD), webencodings.UTF8)[0]
+            return "" if "\0" in text else text
+    return ""
+
+
+def title_of(path: Path) -> str:
+    """The first heading, or an empty string. Pass it through `one_line` before showing it."""
+    text = _head(path)
+    block = find_block(text)
+    fence = previous = ""
+    for line in text[block.body if block else 0 :].splitlines():
+        marks = _FENCE.match(line)
+        if fence:
+            fence = "" if marks and marks[1].startswith(fence) and line.strip() == marks[1] else fence
+        elif marks:
+            fence = marks[1]
+        elif heading := _HEADING.match(line):
+            title = heading[1].strip()
+            return title.rstrip("#").rstrip() if title.rstrip("#").endswith(" ") else title
+        elif previous and _UNDERLINE.fullmatch(line):
+            return previous
+        previous = "" if fence or marks else line.strip()
+    return ""
+
+
+def project_of(path: Path) -> Path | None:
+    """The `Project.main` that a log of ours belongs to, since two projects can share a folder. None for other logs."""
+    text = _head(path)
+    block = find_block(text)
+    if block and (named := re.search(r'(?m)^project: ("/.*")\s*$', text[block.start : block.end])):
+        with suppress(msgspec.DecodeError):
+            return Path(msgspec.json.decode(named[1], type=str))
+    with suppress(OSError):
+        return Path(os.fsdecode(owner_note(path).read_bytes()))
+    return None
