@@ -1,0 +1,51 @@
+"""`doctor`'s test of the chosen back end: one small request, which holds none of the user's text."""
+
+import asyncio
+
+from tui.base.findings import Finding
+from tui.base.problem import Problem
+from tui.base.settings import Settings
+from tui.base.words import tr
+from tui.voices.backends import Backend, Prompt, available_backends, failures, open_backend
+
+TEST_PROMPT = Prompt(
+    "This is a connection test. Answer in JSON.",
+    'Set "status" to "ok".',
+    {
+        "type": "object",
+        "properties": {"status": {"type": "string", "enum": ["ok"]}},
+        "required": ["status"],
+        "additionalProperties": False,
+    },
+)
+
+
+def findings(settings: Settings) -> list[Finding]:
+    subject, name = tr("model", "モデル"), settings.model.backend
+    if name == "builtin":
+        detail = tr("the built-in voice; nothing leaves this machine", "内蔵の声を使います。外部には何も送りません")
+        if others := " / ".join(available_backends(settings.model)):
+            remedy = tr(
+                f"to talk with a model, set `backend` under [model] to {others}",
+                f"モデルと話すには、[model] の `backend` を {others} にしてください",
+            )
+            return [Finding("note", subject, detail, remedy)]
+        return [Finding("ok", subject, detail)]
+    backend = open_backend(settings.model, "")
+    try:
+        asyncio.run(_test(backend))
+    except Problem as problem:
+        return [Finding("fault", subject, str(problem))]
+    detail = tr(
+        f"{name} answered a test request; text goes to {backend.destination}",
+        f"{name} がテストに応答しました。送信先: {backend.destination}",
+    )
+    return [Finding("ok", subject, detail)]
+
+
+async def _test(backend: Backend) -> None:
+    try:
+        if await backend.ask(TEST_PROMPT, lambda _: None, lambda _: None) != {"status": "ok"}:
+            raise Problem(f"{backend.label}: {failures.unreadable()}")
+    finally:
+        await backend.rest()
