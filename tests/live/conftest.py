@@ -12,6 +12,8 @@ import pytest
 from tests.support.home import OUTER_ENVIRONMENT, eventually, scratch_environment, write
 from tests.support.model_server import ModelServer
 
+pytest.register_assert_rewrite("tests.voices.backends.contract")
+
 
 class LocalModel(NamedTuple):
     base_url: str

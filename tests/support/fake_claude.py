@@ -16,7 +16,8 @@ def install_fake_claude(folder, version="2.1.358"):
     folder.mkdir(parents=True, exist_ok=True)
     command = folder / "claude"
     run = shlex.join([sys.executable, "-IS", __file__])
-    command.write_text(f'#!/bin/sh\n[ "$1" = --version ] && exec echo "{version} (Claude Code)"\nexec {run} "$@"\n')
+    tell_version = f'[ "$1" = --version ] && echo "{version} (Claude Code)" && exit'
+    command.write_text(f'#!/bin/sh\n{tell_version}\nexec {run} "$@"\n')
     command.chmod(0o755)
     return command
 

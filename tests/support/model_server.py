@@ -33,6 +33,8 @@ class Reply:
     tools: tuple = ()
     """Tool calls, each `(name, input)`. Messages API only."""
     status: int = 200
+    headers: tuple = ()
+    """Each `(name, value)`, sent with an error status."""
     fault: Literal["", "hang", "stall", "cut", "broken", "garbled", "refusal", "length"] = ""
     """hang: no response. stall: half, then silence. cut: half, then a closed connection. broken: a whole stream whose
     answer is not JSON. garbled: an event that is not JSON. refusal and length: those stop reasons."""
@@ -135,15 +137,15 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.fault == "hang":
             return self._keep_waiting(request)
         if reply.status != 200:
-            return self._error(reply.status, reply.text or "scripted failure")
+            return self._error(reply.status, reply.text or "scripted failure", reply.headers)
         if not request.body.get("stream"):
             return self._error(400, "only streams are served")
         return self._stream(request, reply)
 
-    def _error(self, status, message):
+    def _error(self, status, message, headers=()):
         error = {"type": _ERRORS.get(status, "api_error"), "message": message}
         body = json.dumps({"type": "error", "error": error}).encode()
-        self._start(status, {"Content-Type": "application/json", "Content-Length": len(body)})
+        self._start(status, {"Content-Type": "application/json", "Content-Length": len(body), **dict(headers)})
         self.wfile.write(body)
 
     def _start(self, status, headers):

@@ -138,12 +138,11 @@ class Contract:
             (Reply(f"bad key {KEY}\n\x1b[2J", status=401), "access was denied (HTTP 401: bad key ***"),
             (Reply(status=429), "limit was reached"),
             (Reply(status=500), "the server failed (HTTP 500"),
-            (Reply("prompt is strange", status=400), "prompt is strange"),
             (Reply(fault="cut"), "cut off"),
             (Reply(fault="garbled"), "not the JSON"),
             (Reply(fault="refusal"), "refused"),
         ],
-        ids=["401", "429", "500", "400", "cut", "garbled", "refusal"],
+        ids=["401", "429", "500", "cut", "garbled", "refusal"],
     )
     async def test_failure_is_one_line_after_one_request_and_the_next_ask_works(self, server, asker, reply, cause):
         server.replies = lambda _: reply
@@ -173,6 +172,10 @@ class Contract:
     async def test_object_in_a_code_fence_is_read_and_an_invented_turn_after_it_is_not(self, server, asker):
         server.replies = lambda _: f"```json\n{json.dumps(ANSWER)}\n```\nUser: 1"
         assert await asker.ask() == ANSWER
+
+    async def test_request_that_is_not_accepted_is_told_in_the_servers_words(self, server, asker):
+        server.replies = lambda _: Reply("credit balance is too low", status=400)
+        assert "credit balance is too low" in (await asker.problem()).lower()
 
     async def test_failure_is_told_in_japanese(self, server, asker):
         words.speak("ja")

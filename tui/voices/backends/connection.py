@@ -23,10 +23,12 @@ def http_client(address: Address, *, with_secrets: bool) -> httpx2.AsyncClient:
         assert isinstance(response.stream, httpx2.AsyncByteStream)
         response.stream = _Bounded(response.stream)
 
+    limits = httpx2.Limits(max_keepalive_connections=0)
     return httpx2.AsyncClient(
         follow_redirects=False,
-        mounts={"http://": None, "https://": None, "all://": None} if address.local else None,  # Never by a proxy.
-        limits=httpx2.Limits(max_keepalive_connections=0),
+        limits=limits,
+        # Naming a transport turns off the environment's proxies: text for this machine must not leave it.
+        transport=httpx2.AsyncHTTPTransport(limits=limits) if address.local else None,
         event_hooks={"request": [] if with_secrets else [drop_secrets], "response": [bound]},
     )
 
