@@ -10,6 +10,7 @@ from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.state import StateFile
 from tui.base.words import Language, locale_language
+from tui.records.chart.chart import read_chart
 
 
 def _last_opened() -> StateFile[str]:
@@ -35,4 +36,7 @@ def remember_root(root: Path) -> None:
 
 
 def language_for(settings: Settings, root: Path | None) -> Language:
+    if root and not settings.language:
+        with suppress(Problem):
+            return read_chart(root / places.CHART).own_language or locale_language()
     return settings.language or locale_language()

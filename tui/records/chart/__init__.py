@@ -1,0 +1,1 @@
+"""`chart.md` and its archive."""

@@ -1,0 +1,72 @@
+"""What a chart says. Sections are read on first use, so nothing pays for a history that it does not need."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from tui.base import words
+from tui.base.files import open_text
+from tui.base.words import Language, Phrase
+from tui.records.chart.absences import Absence, read_absence
+from tui.records.chart.entries import Entry, Placed, read_entries
+from tui.records.chart.history import Past, read_past
+from tui.records.chart.layout import Part, find_sections
+from tui.records.chart.stamps import stamp_of, write_stamp
+
+
+class Chart:
+    def __init__(self, text: str, path: Path) -> None:
+        self.text = text
+        self.path = path
+        self.sections = find_sections(text, path)
+
+    @property
+    def own_language(self) -> Language | None:
+        used = [section.language for section in self.sections.values()]
+        return max(used, key=used.count) if used else None
+
+    @property
+    def language(self) -> Language:
+        return self.own_language or words.language()
+
+    def placed(self, part: Part) -> Iterator[Placed]:
+        return read_entries(self.text, part, self.sections[part]) if part in self.sections else iter(())
+
+    def entries(self, part: Part) -> Iterator[Entry]:
+        return (placed.entry for placed in self.placed(part) if not placed.is_placeholder)
+
+    def stamped(self, body: str, at: datetime, verb: Phrase) -> Entry:
+        return Entry(write_stamp(stamp_of(at, self.language), self.language, verb) + ":", body)
+
+    @cached_property
+    def memos(self) -> tuple[Entry, ...]:
+        return tuple(memo for memo in self.entries("memos") if memo.body)
+
+    @cached_property
+    def next_action(self) -> Entry | None:
+        """Of several, the newest; the others stay where they are."""
+        actions = [action for action in self.entries("next") if action.body]
+        if len(actions) > 1 and actions[0].stamp:
+            return max(actions, key=lambda action: action.stamp.at if action.stamp else datetime.min)
+        return actions[0] if actions else None
+
+    @cached_property
+    def background(self) -> str:
+        if not any(self.entries("background")):
+            return ""
+        section = self.sections["background"]
+        return self.text[section.start : section.end].replace("\r\n", "\n").strip()
+
+    def history(self) -> Iterator[Past]:
+        """In file order, which is newest first."""
+        return map(read_past, self.entries("history"))
+
+    @cached_property
+    def absences(self) -> dict[Entry, Absence | None]:
+        return {entry: read_absence(entry.body) for entry in self.entries("away")}
+
+
+def read_chart(path: Path) -> Chart:
+    """The chart or its archive. One that does not exist yet is empty."""
+    return Chart(open_text(path).text, path)

@@ -1,0 +1,99 @@
+"""The chart and its archive on disk."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+from tui.base import places, words
+from tui.base.files import locked, rewrite_text
+from tui.records.chart import edits
+from tui.records.chart.backups import keep_backup
+from tui.records.chart.chart import Chart
+from tui.records.chart.edits import Edit
+from tui.records.chart.entries import Entry, Placed
+from tui.records.chart.layout import TITLES, Part
+
+_CONFLICT_COPY = re.compile(r"(?i)chart(?:-archive)?(?:.*(?:conflict|競合).*| ?\(\d+\)| \d|-(?:desktop|laptop)-.+)\.md")
+
+
+class OpenChart:
+    """Both files, under the lock of the chart's folder."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def change(self, change: Callable[[Chart], Chart]) -> Chart:
+        """Apply `change` to the chart as it is on disk. It is called again if an editor saves meanwhile."""
+        path = self._root / places.CHART
+
+        def rewrite(text: str) -> str:
+            keep_backup(self._root, text)
+            parts = [part for part in TITLES if part != "away"]
+            return change(Chart(text or edits.blank_chart("chart", parts, words.language()), path)).text
+
+        text = rewrite_text(path, rewrite, private=not path.exists())
+        keep_backup(self._root, text)
+        return Chart(text, path)
+
+    def change_archive(self, like: Chart, change: Callable[[Chart], Chart]) -> None:
+        path = self._root / places.ARCHIVE
+        blank = edits.blank_chart("chart-archive", ("memos", "history"), like.language)
+        rewrite_text(path, lambda text: change(Chart(text or blank, path)).text, private=not path.exists())
+
+    def move_to_archive(
+        self, chart: Chart, leaving: Mapping[Part, Sequence[Placed]]
+    ) -> tuple[Chart, dict[Placed, str]]:
+        """Write the archive, and give the chart without those entries, with the exact lines of each.
+
+        The caller writes that chart afterwards, so a crash between the two repeats an entry and never loses one.
+        """
+
+        def receive(archive: Chart) -> Chart:
+            for part, found in leaving.items():
+                archive = edits.add_all(archive, part, [placed.entry for placed in found])
+            return archive
+
+        ordered = sorted((placed for found in leaving.values() for placed in found), key=lambda placed: placed.start)
+        if ordered:
+            self.change_archive(chart, receive)
+        chart, lines = edits.remove_all(chart, ordered)
+        return chart, dict(zip(ordered, lines, strict=True))
+
+
+@contextmanager
+def open_chart(root: Path) -> Iterator[OpenChart]:
+    with locked(Path(os.path.realpath(root / places.CHART)).parent):
+        yield OpenChart(root)
+
+
+def edit_chart(root: Path, wanted: Callable[[Chart], Sequence[Edit]]) -> Chart:
+    with open_chart(root) as files:
+        return files.change(lambda chart: edits.apply(chart, wanted(chart))[0])
+
+
+def history_before(chart: Chart, cutoff: datetime) -> list[Placed]:
+    """An entry with no date is never old."""
+    naive = cutoff.replace(tzinfo=None)
+    dated = ((placed, placed.entry.last_stamp) for placed in chart.placed("history"))
+    return [placed for placed, stamp in dated if stamp and stamp.at + stamp.precision <= naive]
+
+
+def find_memos(chart: Chart, memos: Sequence[Entry]) -> dict[int, Placed]:
+    """By position. Of identical memos the lowest are the oldest, so a twin that came later stays."""
+    wanted, found = Counter(memos), {}
+    for index, placed in reversed(list(enumerate(chart.placed("memos")))):
+        if wanted[placed.entry] > 0:
+            wanted[placed.entry] -= 1
+            found[index] = placed
+    return dict(reversed(found.items()))
+
+
+def conflict_copies(root: Path) -> list[Path]:
+    """What Dropbox, Syncthing, Nextcloud, iCloud, Google Drive and OneDrive leave when two machines disagree."""
+    with suppress(OSError):
+        return sorted(root / name for name in os.listdir(root) if _CONFLICT_COPY.fullmatch(name))
+    return []
