@@ -30,7 +30,12 @@ def parse_features(text: str, path: Path) -> Plan:
         raise file_problem(path, tr("the file is empty; write a list of features", "ファイルが空です"))
     data = parse_json(text, path)
     items = tuple(
-        Item(number, _first_text(feature, _LABELS) or str(place[-2]), _is_done(feature[str(place[-1])]), place)
+        Item(
+            number,
+            _first_text(feature, _LABELS) or _encodable(str(place[-2])),
+            _is_done(feature[str(place[-1])]),
+            place,
+        )
         for number, (feature, place) in enumerate(_features(data, ()), 1)
     )
     top = data if isinstance(data, dict) else {}
@@ -43,7 +48,12 @@ def _key(node: dict[str, Any], names: tuple[str, ...]) -> Iterator[str]:
 
 
 def _first_text(node: dict[str, Any], names: tuple[str, ...]) -> str:
-    return next((str(node[key]).strip() for key in _key(node, names) if node[key] not in (None, "")), "")
+    return next((_encodable(str(node[key]).strip()) for key in _key(node, names) if node[key] not in (None, "")), "")
+
+
+def _encodable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file or terminal takes."""
+    return text.encode(errors="replace").decode()
 
 
 def _is_done(state: object) -> bool:

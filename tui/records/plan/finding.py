@@ -8,6 +8,7 @@ from tui.base.files import read_text
 from tui.records.plan.features import parse_features
 from tui.records.plan.markdown import parse_markdown
 from tui.records.plan.model import Plan
+from tui.records.plan.notes import latest_entry
 
 _PLANS = re.compile(r"(plan\.md)|(plans\.md)|(feature[_-]list\.json)|(.*exec[_-]?plan.*\.md)", re.IGNORECASE)
 _NOTES = re.compile(r"((?:claude-)?progress\.(?:md|txt))", re.IGNORECASE)
@@ -29,13 +30,19 @@ def find_notes(tree: Path) -> Path | None:
     return max(_files(_homes(tree), _NOTES), key=modified, default=None)
 
 
-def is_notes(path: Path) -> bool:
-    return bool(_NOTES.fullmatch(path.name))
+def is_notes(file: str) -> bool:
+    return bool(_NOTES.fullmatch(file.rpartition("/")[2]))
 
 
 def read_plan(path: Path) -> Plan:
     """Raises a Problem for a file that is unreadable, broken or in conflict."""
     return parse_plan(read_text(path), path)
+
+
+def notes_as_plan(path: Path) -> Plan:
+    """Progress notes that were asked for by name: the whole file is the progress section."""
+    plan = read_plan(path)
+    return plan._replace(progress=latest_entry(plan.text.splitlines()))
 
 
 def parse_plan(text: str, path: Path) -> Plan:

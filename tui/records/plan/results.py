@@ -44,6 +44,11 @@ def verified_items(plan: Plan) -> tuple[str, ...] | None:
     return _file(plan.path).read().verified
 
 
-def record_result(plan: Plan, result: Result, *also_verified: str) -> None:
-    ticked = (*plan.ticked(), *also_verified)
+def record_result(plan: Plan, result: Result) -> None:
+    ticked = tuple(plan.ticked())
     _file(plan.path).update(lambda old: _Results(result, ticked if result.passed else old.verified))
+
+
+def record_verified(plan: Plan, key: str) -> None:
+    """Count an item among those of the pass that it was ticked for."""
+    _file(plan.path).update(lambda old: _Results(old.last, (*(old.verified or ()), key)))

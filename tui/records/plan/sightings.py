@@ -32,8 +32,11 @@ class Sighting(Struct, frozen=True):
     still_open: tuple[str, ...]
 
 
-def sight(tree: Path, plan: Plan) -> Sighting:
-    """Compare the plan with our last look, and remember this one."""
+def sight(tree: Path, plan: Plan, *, watched: bool = False) -> Sighting:
+    """Compare the plan with our last look, and remember this one.
+
+    `watched` says that the tree's plans were all looked at earlier, so one that we have never seen is new.
+    """
     file = StateFile(places.state_folder() / "plans" / f"{places.folder_key(tree)}.json", dict[str, Sighting])
     name = places.folder_key(plan.path)
     old = file.read().get(name)
@@ -43,7 +46,7 @@ def sight(tree: Path, plan: Plan) -> Sighting:
     changed, ticked = modified(plan.path), plan.ticked()
     known = old.ticks if old else {}
     former = former_names(list(ticked), list(known), old.still_open if old else ())
-    ticks = {key: known[former[key]] if key in former else Tick(changed, old is not None) for key in ticked}
+    ticks = {key: known[former[key]] if key in former else Tick(changed, watched or old is not None) for key in ticked}
     new = Sighting(fingerprint, changed, ticks, tuple(key for key in plan.keyed() if key not in ticked))
     with suppress(Problem):  # Reading a plan must work on a full disk too.
         file.update(lambda sightings: sightings | {name: new})

@@ -8,13 +8,19 @@ from pathlib import Path
 
 from tui.base.files import FILE_LIMIT, decode
 from tui.base.problem import Problem
-from tui.base.project import git_folder
+from tui.base.project import Project, git_folder
 
 
 def in_tree(tree: Path, path: Path) -> str | None:
     """The name that git knows a file by, or None when it (or what it links to) lies outside."""
     real = Path(os.path.realpath(path))
     return str(real.relative_to(tree)) if real.is_relative_to(tree) else None
+
+
+def is_mid_operation(project: Project) -> bool:
+    """While a rebase or merge is under way, HEAD is not what the files should be compared with."""
+    marks = ("rebase-merge", "rebase-apply", "MERGE_HEAD")
+    return project.in_git and any((git_folder(project.tree) / mark).exists() for mark in marks)
 
 
 def texts_at(tree: Path, name: str, revisions: Sequence[str]) -> Iterator[str | None]:

@@ -1,0 +1,83 @@
+"""The hooks at a session's start, at the end of each turn, before compaction, and at its end."""
+
+import os
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tui.base import words
+from tui.base.files import edit_text, read_text
+from tui.base.problem import Problem
+from tui.base.project import project_at
+from tui.base.settings import load_settings
+from tui.records.ledger.read import Exclusion
+from tui.records.plan.finding import find_plans, modified, read_plan
+from tui.records.plan.markdown import OPT_IN, add_progress
+from tui.records.plan.sightings import sight
+from tui.records.plan.versions import in_tree, is_mid_operation
+from tui.records.sessions.evidence import Evidence
+from tui.records.sessions.life import Recorder
+from tui.records.sessions.report import ending, stamp, summary
+from tui.records.sessions.session import Session
+
+
+def handle(payload: dict[str, Any], now: datetime) -> str:
+    """Returns what the hook prints."""
+
+    def text(key: str) -> str:
+        value = payload.get(key)
+        return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+    session_id, event = text("session_id"), text("hook_event_name")
+    if not session_id or not os.path.isabs(text("cwd")):
+        return ""
+    settings = load_settings()
+    words.speak(settings.language or words.locale_language)
+    project, evidence = project_at(Path(text("cwd"))), Evidence(Exclusion(settings.ledger.exclude), now)
+    recorder = Recorder(session_id, project, text("transcript_path"), evidence)
+    match event:
+        case "SessionStart":
+            from tui.insight.briefing import briefing
+
+            with suppress(Problem):  # A full disk should not cost the session its briefing.
+                recorder.start()
+            context = briefing(project, evidence, session_id)
+            output = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": context}}
+            return msgspec.json.encode(output).decode() if context else ""
+        case "Stop":
+            _look_at_plans(recorder.turn_ended(text("last_assistant_message")))
+        case "StopFailure":
+            _look_at_plans(recorder.turn_failed(text("last_assistant_message") or text("error")))
+        case "PreCompact":
+            _look_at_plans(recorder.checkpoint())
+        case "SessionEnd":
+            session = recorder.end()
+            _look_at_plans(session)
+            if session.work > session.noted and _note_in_plan(session, now):
+                recorder.noted_in_plan()
+    return ""
+
+
+def _look_at_plans(session: Session) -> None:
+    """Dates the ticks that the agent has not committed."""
+    tree = session.project.tree
+    for path in find_plans(tree):
+        if modified(path) >= int(session.resumed) and in_tree(tree, path):
+            with suppress(Problem):
+                sight(tree, read_plan(path), watched=session.watched)
+
+
+def _note_in_plan(session: Session, now: datetime) -> bool:
+    tree = session.project.tree
+    if is_mid_operation(session.project):  # A changed file would stop `git rebase --continue`.
+        return False
+    entry = f"{stamp(now.timestamp())} {summary(session)}; {ending(session)}"
+    for path in find_plans(tree):
+        with suppress(Problem):
+            if in_tree(tree, path) and OPT_IN in read_text(path) and (plan := read_plan(path)).opted_in:
+                sight(tree, plan)  # Before our line moves the file's time.
+                return edit_text(path, lambda text: text and add_progress(text, entry)) != plan.text
+    return False

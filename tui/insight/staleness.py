@@ -1,0 +1,127 @@
+"""Where a plan and the evidence have parted."""
+
+import math
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from tui.base.git import commits, git
+from tui.base.plain import one_line
+from tui.base.problem import Problem
+from tui.base.project import Project
+from tui.base.words import count, span, tr
+from tui.records.plan import Plan, Result
+from tui.records.plan.features import without_states
+from tui.records.plan.finding import is_notes, parse_plan
+from tui.records.plan.markdown import SIGNATURE, without_our_lines
+from tui.records.plan.results import verified_items
+from tui.records.plan.sightings import former_names, sight
+from tui.records.plan.versions import in_tree, is_mid_operation, texts_at
+from tui.records.sessions.evidence import Evidence
+
+_MOST_COMMITS = 1000
+_MOST_VERSIONS = 100
+_PATIENCE = 1.0
+
+
+def staleness(project: Project, plan: Plan, result: Result | None, evidence: Evidence) -> tuple[list[str], str]:
+    """One sentence for each sign, and a caveat if git could not be asked."""
+    changed, newer, rewritten = sight(project.tree, plan).changed, 0, False
+    caveat = ""
+    try:
+        if not project.in_git:
+            caveat = tr(
+                "not a git repository, so commits are not checked", "git の管理外のため、コミットは見ていません"
+            )
+        elif is_mid_operation(project):
+            caveat = tr(
+                "a rebase or merge is under way, so commits are not checked",
+                "リベースかマージの途中のため、コミットは見ていません",
+            )
+        elif git(project.tree, "rev-parse", "--verify", "-q", "HEAD", timeout=_PATIENCE) is None:
+            caveat = tr("no commits yet", "コミットはまだありません")
+        else:
+            changed, newer, rewritten = _by_git(project.tree, plan, changed)
+    except Problem as problem:
+        caveat = str(problem)
+    signs = [
+        _failing(plan, result),
+        _rewritten(plan) if rewritten else "",
+        _unverified(plan),
+        _work_since(project, plan, changed, newer, evidence),
+    ]
+    return [sign for sign in signs if sign], caveat
+
+
+def _by_git(tree: Path, plan: Plan, changed: float) -> tuple[float, int, bool]:
+    """When the plan last changed, how many commits came later, and whether features were rewritten since HEAD."""
+    name = in_tree(tree, plan.path)
+    committed = next(texts_at(tree, name, ["HEAD"])) if name else None
+    written, later = without_our_lines(plan.text), [f"--since=@{math.floor(changed) + 1} +0000", "HEAD"]
+    rewritten = False
+    if name and committed is not None and without_our_lines(committed) == written:
+        most = min(committed.count(SIGNATURE) + 1, _MOST_VERSIONS)
+        history = commits(tree, f"-{most}", "--", f":(literal){name}", timeout=_PATIENCE)
+        older = texts_at(tree, name, [commit.sha for commit in history[1:]]) if most > 1 else ()
+        alike = next((n for n, text in enumerate(older) if without_our_lines(text or "") != written), -1)
+        if history:
+            changed, later = history[alike].at.timestamp(), [f"{history[alike].sha}..HEAD"]
+    elif committed is not None and plan.is_feature_list:
+        with suppress(Problem):
+            rewritten = without_states(parse_plan(committed, plan.path)) != without_states(plan)
+    elsewhere = ["--", ".", f":(exclude,literal){name}"] if name else ["--", "."]
+    newer = git(tree, "rev-list", "--count", "--no-merges", f"-{_MOST_COMMITS}", *later, *elsewhere, timeout=_PATIENCE)
+    return changed, int(newer or 0), rewritten
+
+
+def _work_since(project: Project, plan: Plan, changed: float, newer: int, evidence: Evidence) -> str:
+    moment, edits = datetime.fromtimestamp(changed).astimezone(), 0
+    own = {str(plan.path), str(plan.path.resolve())}
+    days = list(evidence.recent_edits(project, changed))
+    all_read = len(days) > (evidence.now.timestamp() // 86400 - changed // 86400)
+    if all_read and days:  # Only the oldest day can hold edits from before the change.
+        days[-1] = [edit for edit in days[-1] if datetime.fromisoformat(edit.ts) > moment]
+    for file, times in Counter(edit.file for day in days for edit in day).items():
+        if file not in own and not is_notes(file) and not evidence.exclusion(file):
+            edits += times
+    parts = []
+    if edits:
+        least = "" if all_read else tr("at least ", "少なくとも")
+        parts.append(least + tr(count(edits, "edit"), f"編集 {edits:,} 回"))
+    if newer:
+        least = tr("at least ", "少なくとも") if newer == _MOST_COMMITS else ""
+        parts.append(least + tr(count(newer, "commit"), f"コミット {newer:,} 件"))
+    age = span(evidence.now - moment)
+    english, japanese = " and ".join(parts), "、".join(parts)
+    sign = tr(f"{english} since the plan last changed, {age} ago", f"計画の最終更新 ({age}前) のあとに{japanese}")
+    return sign if parts else ""
+
+
+def _unverified(plan: Plan) -> str:
+    verified = verified_items(plan)
+    if verified is None:
+        return ""
+    ticked = plan.ticked()
+    known = former_names(list(ticked), verified)
+    fresh = [item for key, item in ticked.items() if key not in known]
+    names = ", ".join(f"{item.number}. {one_line(item.text, 40)}" for item in fresh[:2]) + ", …" * (len(fresh) > 2)
+    sign = tr(
+        f"{count(len(fresh), 'item')} ticked since the last passing verify ({names})",
+        f"最後に検証が通ったあとで {len(fresh)} 件が完了にされています ({names})",
+    )
+    return sign if fresh else ""
+
+
+def _failing(plan: Plan, result: Result | None) -> str:
+    if plan.items and plan.next_item is None and result and not result.passed:
+        return tr("every item is ticked, but verify fails", "すべて完了になっていますが、検証は失敗しています")
+    return ""
+
+
+def _rewritten(plan: Plan) -> str:
+    key = one_line(str(plan.items[0].place[-1])) if plan.items else "passes"
+    return tr(
+        f"something other than `{key}` has changed since the last commit",
+        f"最後のコミットから `{key}` 以外が書き換えられています",
+    )
