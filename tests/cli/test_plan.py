@@ -11,7 +11,8 @@ from tests.support.home import ITAKO, configure, eventually, git, itako, reposit
 from tests.support.plans import checklist, commit, edited, save
 from tui.base import clock
 from tui.base.project import remembered_projects
-from tui.records.plan.markdown import OPT_IN, add_progress
+from tui.records.plan.markdown import add_progress
+from tui.records.plan.own_lines import OPT_IN
 
 
 @pytest.fixture

@@ -145,7 +145,9 @@ def _passes(project: Project, plan: Plan, minutes: float, otherwise: str = "") -
     say(f"$ {verifying.command_of(plan)}")
     for request in (signal.SIGTERM, signal.SIGHUP):  # The command has its own process group, which these miss.
         signal.signal(request, lambda number, _: sys.exit(128 + number))
-    result = verifying.verify(project, plan, clock.now(), lambda text: click.echo(visible(text), nl=False), minutes)
+    result = verifying.verify(
+        project, plan, clock.now(), lambda text: click.echo(visible(click.unstyle(text)), nl=False), minutes
+    )
     assert result
     line = f"{tr('Verify', '検証')}: {outcome(result)} ({result.seconds:.1f}s)"
     if not result.passed:

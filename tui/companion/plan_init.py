@@ -10,7 +10,7 @@ from tui.base.problem import file_problem
 from tui.base.project import Project, remember
 from tui.base.words import tr
 from tui.records.plan import find_plans, read_plan
-from tui.records.plan.markdown import OPT_IN
+from tui.records.plan.own_lines import OPT_IN
 from tui.records.plan.sightings import sight
 
 _LONGEST = 10_000

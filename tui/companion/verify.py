@@ -25,7 +25,6 @@ from tui.records.ledger.read import Exclusion
 from tui.records.plan import Item, Plan, Result, read_plan
 from tui.records.plan.features import tick_feature
 from tui.records.plan.finding import parse_plan
-from tui.records.plan.markdown import tick_box
 from tui.records.plan.results import record_result, record_verified
 from tui.records.plan.sightings import sight
 
@@ -122,6 +121,8 @@ def item_at(plan: Plan, number: int) -> Item:
 
 def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> None:
     """Tick that item in the file as it is now, which may have changed while the command ran."""
+    from tui.records.plan.markdown import tick_box
+
     key = next(key for key, each in plan.keyed().items() if each == item)
 
     def change(text: str) -> str:

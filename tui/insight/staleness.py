@@ -12,9 +12,9 @@ from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.words import count, span, tr
 from tui.records.plan import Plan, Result
-from tui.records.plan.features import without_states
-from tui.records.plan.finding import is_notes, parse_plan
-from tui.records.plan.markdown import SIGNATURE, without_our_lines
+from tui.records.plan.features import was_rewritten
+from tui.records.plan.finding import is_notes
+from tui.records.plan.own_lines import SIGNATURE, without_our_lines
 from tui.records.plan.results import verified_items
 from tui.records.plan.sightings import former_names, sight
 from tui.records.plan.versions import in_tree, is_mid_operation, texts_at
@@ -69,7 +69,7 @@ def _by_git(tree: Path, plan: Plan, changed: float) -> tuple[float, int, bool]:
             changed, later = history[alike].at.timestamp(), [f"{history[alike].sha}..HEAD"]
     elif committed is not None and plan.is_feature_list:
         with suppress(Problem):
-            rewritten = without_states(parse_plan(committed, plan.path)) != without_states(plan)
+            rewritten = was_rewritten(plan, committed)
     elsewhere = ["--", ".", f":(exclude,literal){name}"] if name else ["--", "."]
     newer = git(tree, "rev-list", "--count", "--no-merges", f"-{_MOST_COMMITS}", *later, *elsewhere, timeout=_PATIENCE)
     return changed, int(newer or 0), rewritten

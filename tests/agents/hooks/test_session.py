@@ -11,7 +11,7 @@ from tui.agents.hooks.session import handle
 from tui.base import clock
 from tui.records.logs import project_of
 from tui.records.plan import finished_between
-from tui.records.plan.markdown import OPT_IN
+from tui.records.plan.own_lines import OPT_IN
 from tui.records.sessions import process
 
 OPTED_IN = checklist("x ", "touch ran") + f"\n## Progress\n{OPT_IN}\n\n- 2026-08-01 began\n\n## Decisions\n"
@@ -111,13 +111,21 @@ def test_transcript_gives_the_last_words_and_tells_the_users_commit_from_the_age
         (["edit"], "ended mid-turn"),
         (["edit", "Stop", "edit"], "ended mid-turn"),
         (["edit", "StopFailure"], "ended on an API error"),
+        (["edit", "SessionEnd", "StopFailure"], "ended on an API error"),
         (["edit", "StopFailure", "Stop"], "ended normally"),
     ],
 )
 def test_briefing_says_how_a_session_ended(tree, events, ending):
-    for event in ("SessionStart", *events, "SessionEnd"):
+    for event in ("SessionStart", *events, *{"SessionEnd"}.difference(events)):
         edit(tree / "a.py") if event == "edit" else hook(event, tree)
     assert ending in hook("SessionStart", tree, "s2")
+
+
+def test_api_error_is_known_from_the_transcript_when_its_hook_never_ran(home, tree):
+    error = {"type": "assistant", "isApiErrorMessage": True, "message": {"content": [{"text": "API Error: 529"}]}}
+    edit(tree / "a.py")
+    hook("SessionEnd", tree, transcript_path=str(write(home / "t.jsonl", json.dumps(error))))
+    assert "ended on an API error: API Error: 529" in reports(home)[0].read_text()
 
 
 @pytest.mark.parametrize("with_proc", [True, False])

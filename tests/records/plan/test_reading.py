@@ -10,8 +10,9 @@ from tests.support.plans import checklist
 from tui.base.problem import Problem
 from tui.records.plan import find_plans, read_plan
 from tui.records.plan.features import parse_features, tick_feature
-from tui.records.plan.markdown import OPT_IN, add_progress, parse_markdown, tick_box, without_our_lines
+from tui.records.plan.markdown import add_progress, parse_markdown, tick_box
 from tui.records.plan.notes import latest_entry
+from tui.records.plan.own_lines import OPT_IN, without_our_lines
 
 
 def test_public_samples_have_their_expected_counts():
@@ -39,6 +40,7 @@ def test_public_samples_have_their_expected_counts():
         ("```md\n- [x] a\n```sh\nmake\n- [ ] example\n```\n- [ ] b\n```\n", (1, 2)),
         ("```md\n- [x] example\n```\n- [ ] b\n```\nmake\n```\n", (0, 1)),
         ("---\n- [x] between two rules\n---\n", (1, 1)),
+        ("- [x] a\n" * 5 + "```\n" + "- [ ] b\n" * 5 + "```\n- [ ] c\n", (5, 6)),
         ("", (None, None)),
     ],
 )
@@ -71,6 +73,7 @@ def test_plan_reads_alike_however_it_was_saved(home, encoding, newline):
         ("## Validation\n- `GET /health` answers, and `a.toml` exists.\n- `cargo test` passes.\n", "cargo test"),
         ("## Validation\nmake sure that it works.\n## Notes\n`rm -r build`\n", ""),
         ("## Verify\n<!-- `make test` -->\n", ""),
+        ("## How\xa0to\xa0verify\n`make\xa0test`\n", "make test"),
         ("**Verify:** `just check`\n", "just check"),
         ("---\nverify: make check\n---\n", "make check"),
     ],

@@ -8,14 +8,15 @@ from typing import Any
 
 import msgspec
 
-from tui.base import words
+from tui.agents.hooks.language import speak_as_set
+from tui.agents.hooks.payload import text as field_text
 from tui.base.files import edit_text, read_text
 from tui.base.problem import Problem
 from tui.base.project import project_at
 from tui.base.settings import load_settings
 from tui.records.ledger.read import Exclusion
 from tui.records.plan.finding import find_plans, modified, read_plan
-from tui.records.plan.markdown import OPT_IN, add_progress
+from tui.records.plan.own_lines import OPT_IN
 from tui.records.plan.sightings import sight
 from tui.records.plan.versions import in_tree, is_mid_operation
 from tui.records.sessions.evidence import Evidence
@@ -28,14 +29,13 @@ def handle(payload: dict[str, Any], now: datetime) -> str:
     """Returns what the hook prints."""
 
     def text(key: str) -> str:
-        value = payload.get(key)
-        return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+        return field_text(payload, key).encode(errors="replace").decode()
 
     session_id, event = text("session_id"), text("hook_event_name")
     if not session_id or not os.path.isabs(text("cwd")):
         return ""
     settings = load_settings()
-    words.speak(settings.language or words.locale_language)
+    speak_as_set()
     project, evidence = project_at(Path(text("cwd"))), Evidence(Exclusion(settings.ledger.exclude), now)
     recorder = Recorder(session_id, project, text("transcript_path"), evidence)
     match event:
@@ -71,6 +71,8 @@ def _look_at_plans(session: Session) -> None:
 
 
 def _note_in_plan(session: Session, now: datetime) -> bool:
+    from tui.records.plan.markdown import add_progress
+
     tree = session.project.tree
     if is_mid_operation(session.project):  # A changed file would stop `git rebase --continue`.
         return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +43,14 @@ def parse_features(text: str, path: Path) -> Plan:
     return Plan(path, text, _first_text(top, _PURPOSES), items, _first_text(top, _COMMANDS))
 
 
+@lru_cache(maxsize=256)
+def _among(keys: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
+    by_name = {key.lower(): key for key in keys}
+    return [by_name[name] for name in names if name in by_name]
+
+
 def _key(node: dict[str, Any], names: tuple[str, ...]) -> Iterator[str]:
-    keys = {key.lower(): key for key, value in node.items() if not isinstance(value, dict | list)}
-    return (keys[name] for name in names if name in keys)
+    return (key for key in _among(tuple(node), names) if not isinstance(node[key], (dict, list)))
 
 
 def _first_text(node: dict[str, Any], names: tuple[str, ...]) -> str:
@@ -76,7 +82,7 @@ def _features(node: Any, place: Place, *, listed: bool = False) -> list[tuple[di
     inner = [
         feature
         for key, child in node.items()
-        if isinstance(child, dict | list) and not (state and (key in _DETAILS or isinstance(child, dict)))
+        if isinstance(child, (dict, list)) and not (state and (key in _DETAILS or isinstance(child, dict)))
         for feature in _features(child, (*place, key))
     ]
     if inner or state is None:
@@ -93,8 +99,16 @@ def _at(data: Any, place: Place) -> Any:
     return data
 
 
-def without_states(plan: Plan) -> Any:
-    """The part of a feature list that may never change."""
+def was_rewritten(plan: Plan, before: str) -> bool:
+    """Whether anything but the states differs from an earlier text. Layout and the order of keys do not count."""
+    keys = "|".join({re.escape(str(item.place[-1])) for item in plan.items})
+    state = re.compile(rf'"(?:{keys})"\s*+:\s*+(?:{_STRING}|\w++)')
+    if state.sub("", plan.text) == state.sub("", before):  # The usual case, which needs no second parse.
+        return False
+    return _without_states(parse_features(before, plan.path)) != _without_states(plan)
+
+
+def _without_states(plan: Plan) -> object:
     data = parse_json(plan.text, plan.path)
     for item in plan.items:
         _at(data, item.place[:-1]).pop(item.place[-1], None)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tui.base.files import read_text
 from tui.records.plan.features import parse_features
-from tui.records.plan.markdown import parse_markdown
 from tui.records.plan.model import Plan
 from tui.records.plan.notes import latest_entry
 
@@ -46,7 +45,11 @@ def notes_as_plan(path: Path) -> Plan:
 
 
 def parse_plan(text: str, path: Path) -> Plan:
-    return parse_features(text, path) if path.suffix.lower() == ".json" else parse_markdown(text, path)
+    if path.suffix.lower() == ".json":
+        return parse_features(text, path)
+    from tui.records.plan.markdown import parse_markdown  # Its patterns take a while to compile.
+
+    return parse_markdown(text, path)
 
 
 def modified(path: Path) -> float:

@@ -10,10 +10,7 @@ from tui.records.plan.command import verify_command
 from tui.records.plan.model import Item, Plan
 from tui.records.plan.notes import latest_entry
 from tui.records.plan.outline import BULLET, Outline, outline, split_lines, unbulleted
-
-OPT_IN = "<!-- itako-tui: auto-progress -->"
-SIGNATURE = "(itako-tui)"
-"""Ends each line that a hook has added."""
+from tui.records.plan.own_lines import OPT_IN, SIGNATURE
 
 _OPTED_IN = re.compile(rf"^{OPT_IN}[ \t]*\r?$", re.MULTILINE)
 _BOX = re.compile(rf"({BULLET.pattern})[\[［]([ 　xXｘＸ✓✔~/>!?-]?)[\]］](?![(\[:])(.*)")
@@ -72,13 +69,8 @@ def tick_box(text: str, item: Item) -> str:
     return "".join(lines)
 
 
-def without_our_lines(text: str) -> str:
-    """What people and agents wrote, with line ends made alike because git may convert them."""
-    return "\n".join(line for line in text.splitlines() if not line.rstrip().endswith(SIGNATURE)).rstrip()
-
-
 def _opt_in_line(text: str, document: Outline) -> int | None:
-    examples = {code.line + n for code in document.code for n in range(code.text.count("\n") + 1)}
+    examples = {number for code in document.code for number in range(code.line, code.end)}
     return next((n for n, line in enumerate(split_lines(text)) if _OPTED_IN.match(line) and n not in examples), None)
 
 

@@ -24,6 +24,7 @@ class Heading(NamedTuple):
 
 class Code(NamedTuple):
     line: int
+    end: int
     language: str
     text: str
 
@@ -63,7 +64,7 @@ def _parser() -> "MarkdownIt":
 
 
 def outline(text: str) -> Outline:
-    lines = [line.rstrip("\r\n") for line in split_lines(text)]
+    lines = [line.rstrip("\r\n").replace("\xa0", " ") for line in split_lines(text)]
     block = find_block(text)
     front = lines[: len(split_lines(text[: block.body]))] if block else []
     # Between two rules, a heading and a box are the document itself and not its front matter.
@@ -71,14 +72,9 @@ def outline(text: str) -> Outline:
         front = []
     lines[: len(front)] = [""] * len(front)
     _unwrap(lines)
-    headings, code = [], []
-    tokens = _parser().parse("\n".join(lines))
-    for index, token in enumerate(tokens):
-        if token.map and token.type in ("fence", "code_block"):
-            code.append(Code(token.map[0], token.info.strip().lower(), token.content))
-            lines[token.map[0] : token.map[1]] = [""] * (token.map[1] - token.map[0])
-        elif token.map and token.type == "heading_open":
-            headings.append(Heading(token.map[0], token.map[1], int(token.tag[1]), tokens[index + 1].content))
+    headings, code = _blocks(lines)
+    for piece in code:
+        lines[piece.line : piece.end] = [""] * (piece.end - piece.line)
     hidden = _blank_comments(lines)
     return Outline(
         lines,
@@ -86,6 +82,23 @@ def outline(text: str) -> Outline:
         [piece for piece in code if piece.line not in hidden],
         front,
     )
+
+
+def _blocks(lines: list[str]) -> tuple[list[Heading], list[Code]]:
+    # The parser is slow on long lists, and the middle of a run of boxes says nothing about the structure.
+    boxes = [False, *(line.startswith(("- [", "* [")) for line in lines), False]
+    numbers = [number for number in range(len(lines)) if not all(boxes[number : number + 3])]
+    tokens = _parser().parse("\n".join(lines[number] for number in numbers))
+    numbers.append(len(lines))
+    headings, code = [], []
+    for index, token in enumerate(tokens):
+        if token.map and token.type in ("fence", "code_block", "heading_open"):
+            start, end = (numbers[line] for line in token.map)
+            if token.type == "heading_open":
+                headings.append(Heading(start, end, int(token.tag[1]), tokens[index + 1].content))
+            else:
+                code.append(Code(start, end, token.info.strip().lower(), token.content))
+    return headings, code
 
 
 def _unwrap(lines: list[str]) -> None:

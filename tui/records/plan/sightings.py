@@ -11,8 +11,8 @@ from tui.base import places
 from tui.base.problem import Problem
 from tui.base.state import StateFile
 from tui.records.plan.finding import modified
-from tui.records.plan.markdown import without_our_lines
 from tui.records.plan.model import Plan
+from tui.records.plan.own_lines import without_our_lines
 
 _MOST_TO_PAIR = 400
 

@@ -15,9 +15,11 @@ from tui.records.sessions.evidence import Evidence, commits_made
 from tui.records.sessions.process import calling_agent, is_running
 from tui.records.sessions.report import write_report
 from tui.records.sessions.session import Session, State, is_recorded, new_session, newest_files, session_file
-from tui.records.sessions.transcript import last_words
+from tui.records.sessions.transcript import closing_error, last_words
 
 _MESSAGE_LIMIT = 20_000
+_ENDED = ("finished", "cut", "failed")
+_STRAGGLER = 15
 _FILES_READ = 30
 _LOOK_BACK = timedelta(days=2)
 
@@ -51,13 +53,19 @@ class Recorder:
         return self._record(lambda s: replace(s, message=message or s.message, error="", answered=s.files.total()))
 
     def turn_failed(self, error: str) -> Session:
-        return self._record(lambda s: replace(_with_last_words(s), error=error or "?", answered=s.files.total()))
+        def failed(session: Session) -> Session:
+            state: State = "running" if session.state == "running" else "failed"
+            return replace(_with_last_words(session), state=state, error=error or "?", answered=session.files.total())
+
+        return self._record(failed)
 
     def checkpoint(self) -> Session:
         return self._record(_with_last_words)
 
     def end(self) -> Session:
         def ended(session: Session) -> Session:
+            if error := closing_error(session.transcript):
+                return replace(_with_last_words(session), state="failed", error=error)
             if session.answered != session.files.total():
                 return replace(_with_last_words(session), state="cut", error="")
             return replace(session, state="failed" if session.error else "finished")
@@ -74,7 +82,10 @@ class Recorder:
         def recorded(old: Session) -> Session:
             session = self._evidence.with_edits(old) if old.id else self._joined_late()
             session = self._evidence.with_commits(session, alive=True)
-            return _reported(old, change(replace(session, seen=self._now, state="running")))
+            # A hook that Claude Code does not wait for can land just after SessionEnd.
+            if old.state not in _ENDED or self._now - old.seen > _STRAGGLER:
+                session = replace(session, state="running")
+            return _reported(old, change(replace(session, seen=self._now)))
 
         return self._file.update(recorded)
 

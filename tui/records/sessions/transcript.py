@@ -35,6 +35,10 @@ class _Entry(msgspec.Struct, rename="camel"):
     is_sidechain: bool = False
     is_api_error_message: bool = False
 
+    @property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.message.content).strip()
+
 
 def _entries(transcript: str) -> Iterator[_Entry]:
     """Newest first."""
@@ -52,10 +56,15 @@ def _entries(transcript: str) -> Iterator[_Entry]:
 def last_words(transcript: str) -> str:
     """For a turn that never reached a Stop hook."""
     for entry in _entries(transcript):
-        text = "\n".join(block.text for block in entry.message.content).strip()
-        if text and entry.type == "assistant" and not (entry.is_sidechain or entry.is_api_error_message):
-            return text
+        if entry.text and entry.type == "assistant" and not (entry.is_sidechain or entry.is_api_error_message):
+            return entry.text
     return ""
+
+
+def closing_error(transcript: str) -> str:
+    """The API error that the transcript ends with, if any. `claude -p` exits without waiting for StopFailure hooks."""
+    last = next(_entries(transcript), None)
+    return last.text if last and last.is_api_error_message else ""
 
 
 def idleness(transcript: str) -> Callable[[float], bool]:
