@@ -1,7 +1,7 @@
 """What the user can do with a cowork request: write one, find it, and start, finish or cancel it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -26,6 +26,7 @@ def new_request(
     files: Sequence[Path] = (),
     review: bool = False,
     deadline: datetime | None = None,
+    excluded: Callable[[str], bool] = lambda _: False,
 ) -> Request:
     """The first line of `task` is the title. Give a deadline only when a wait follows."""
     if not task.strip():
@@ -34,6 +35,10 @@ def new_request(
         )
     if len(task.encode(errors="replace")) > TASK_LIMIT:
         raise too_big(tr("the request", "依頼"), TASK_LIMIT)
+    for file in files:
+        if excluded(os.path.abspath(file)):
+            cause = tr("is under [ledger] exclude; leave it out", "[ledger] exclude の対象です。指定から外してください")
+            raise file_problem(file, cause)
     request = create(tree, task, list(dict.fromkeys(_named(file, tree) for file in files)), review, now, deadline)
     remember(project_at(tree))
     return request
@@ -54,7 +59,7 @@ def find_request(tree: Path, name: str | None) -> Request:
     requests, problems = read_requests(tree, archived=bool(name))
     if name:
         matches = [request for request in requests if request.id == name]
-        matches = matches or [request for request in requests if name in (request.path.name, request.path.stem)]
+        matches = matches or [request for request in requests if _is_called(request, name)]
         matches = matches or [
             request for request in requests if request.id.endswith(name) or request.id.startswith(name)
         ]
@@ -84,6 +89,13 @@ def find_request(tree: Path, name: str | None) -> Request:
         else tr("no request; write one with `cowork new`", "依頼がありません。`cowork new` で書けます")
     )
     raise file_problem(active_folder(tree), f"{cause} ({problems[0]})" if problems else cause)
+
+
+def _is_called(request: Request, name: str) -> bool:
+    """A path that holds the id still names the request once it has been archived."""
+    if request.path in (request.tree / name, active_folder(request.tree) / name):
+        return True
+    return request.id in request.path.name and os.path.basename(name) == request.path.name
 
 
 def _at_path(path: Path) -> Request:

@@ -30,7 +30,7 @@ def paste_line(request: Request) -> str:
 
 
 def compose(identifier: str, task: str, tree: Path, files: Sequence[str], review: bool, now: datetime) -> str:
-    task = visible(task.replace("\r\n", "\n").replace("\r", "\n")).strip()
+    task = task.replace("\r\n", "\n").replace("\r", "\n").strip()
     first, _, rest = task.partition("\n")
     title = re.sub(r"^#+[ \t]+", "", first).strip()
     parts = [f"# {shorten(title, 80)}"]
@@ -38,13 +38,13 @@ def compose(identifier: str, task: str, tree: Path, files: Sequence[str], review
     parts += [
         tr("## Files to read", "## 読むファイル"),
         tr(f"Paths are relative to the project, `{tree}`.", f"パスはプロジェクト `{tree}` からの相対パスです。"),
-        "\n".join(f"- `{visible(file)}`" for file in files)
+        "\n".join(f"- `{file}`" for file in files)
         or tr("None is named: read what the task needs.", "指定はありません。必要なものを読んでください。"),
     ]
     if review:
         parts.append(_viewpoints())
     parts.append(_how_to_finish(result_name(identifier)))
-    body = _PROTOCOL_LINE.sub(" ", "\n\n".join(parts))
+    body = _PROTOCOL_LINE.sub(" ", visible("\n\n".join(parts)))
     return f"---\nid: {identifier}\nstatus: pending\ncreated_at: {now:{STAMP}}\n---\n{body}\n"
 
 

@@ -25,6 +25,8 @@ _NAME = re.compile(rf"{STEM}(?:-(.+))?\.md", re.IGNORECASE)
 _PLAIN_FIELD = re.compile(r"""([A-Za-z_][\w-]*):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w[^#]*)))? *""")
 _STATUS_LINE = re.compile(r"^status[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECASE)
 _HEADING = re.compile(r"^#{1,6}[ \t]+(\S.*)", re.MULTILINE)
+# A worker may write the front matter anew, without our keys. The body still names the result after the id.
+_ID_IN_BODY = re.compile(r"`review_output: ops/active/cowork-result-([\da-f-]{18})\.md`")
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "JST": 9}
 
 
@@ -126,6 +128,8 @@ def parse_request(text: str, path: Path, tree: Path) -> Request:
             ended = saved
     heading = _HEADING.search(body)
     title = one_line(fields.get("title") or (heading[1] if heading else body.lstrip().partition("\n")[0]))
+    if not fields.get("id") and (asked_for := _ID_IN_BODY.findall(body)):
+        fields["id"] = asked_for[-1]
     named = _NAME.fullmatch(path.name)
     identifier = fields.get("id") or (named and named[1]) or f"{zlib.crc32(title.encode()):08x}"
     deadline = _moment(fields.get("due_at", ""), saved) or _announced_deadline(body, saved)

@@ -14,6 +14,7 @@ from tui.base.words import tr
 from tui.records.cowork.brief import compose, file_word
 from tui.records.cowork.request import STEM, Request, active_folder, archive_folder, parse_request, read_request
 from tui.records.cowork.shown import keep_showing, stop_showing
+from tui.records.cowork.status import FAILED
 from tui.records.cowork.waiting import with_waiting, without_waiting
 from tui.records.front_matter import find_block
 
@@ -84,8 +85,11 @@ def is_same(known: Request, found: Request) -> bool:
         return known.id == found.id
     if found.fields.get("id"):  # Workers drop keys, but have no reason to make up an id.
         return False
-    if known.fields.get("created_at") and found.fields.get("created_at"):
-        return (known.created, known.title) == (found.created, found.title)
+    if (first := known.fields.get("created_at")) and (second := found.fields.get("created_at")):
+        if first != second and known.created != found.created:
+            return False
+        if ":" in first and known.title == found.title:
+            return True
     return _wording(known) <= _wording(found) or (found.path == known.path and not found.body.strip())
 
 
@@ -93,7 +97,7 @@ def _wording(request: Request) -> set[str]:
     return {line.strip() for line in re.sub(r"\[[xX]\]", "[ ]", without_waiting(request.body)).split("\n")} - {""}
 
 
-def change_open(request: Request, change: Callable[[str], str]) -> Request:
+def change_open(request: Request, change: Callable[[str], str], *, or_failed: bool = False) -> Request:
     """Apply `change` to the file, provided that it still holds this request and the request has not ended."""
 
     def parsed(text: str) -> Request:
@@ -103,7 +107,7 @@ def change_open(request: Request, change: Callable[[str], str]) -> Request:
         with naming(request.path):
             request.path.stat()
         current = _still(request, parsed(text))
-        if not current.is_open:
+        if not current.is_open and not (or_failed and current.status == FAILED):
             raise file_problem(
                 request.path,
                 tr(
