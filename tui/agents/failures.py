@@ -5,11 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from tui.base import places
+from tui.agents.hooks.payload import BadPayload
+from tui.base import clock, places
 from tui.base.plain import one_line
 from tui.base.problem import Problem, naming
 from tui.base.state import StateFile
-from tui.base.words import short_day, tr
+from tui.base.words import Phrase, short_day, tr
 
 RECENT = timedelta(days=1)
 _KEPT = 20
@@ -18,7 +19,7 @@ _KEPT = 20
 class _Failure(msgspec.Struct, frozen=True):
     at: datetime
     hook: str
-    cause: str
+    cause: Phrase
 
 
 def path() -> Path:
@@ -26,9 +27,9 @@ def path() -> Path:
     return places.state_folder() / "hook-failures.json"
 
 
-def note(hook: str, error: BaseException, now: datetime) -> None:
+def note(hook: str, error: Exception) -> None:
     """A failure that repeats is kept once, with its latest time."""
-    new = _Failure(now, one_line(hook, 40), one_line(_cause(error), 400))
+    new = _Failure(clock.now(), one_line(hook, 40), Phrase(*(one_line(words, 400) for words in _cause(error))))
     StateFile(path(), list[_Failure]).update(
         lambda old: [new, *(each for each in old if (each.hook, each.cause) != (new.hook, new.cause))][:_KEPT]
     )
@@ -43,12 +44,16 @@ def recent(now: datetime) -> list[str]:
     ]
 
 
-def _cause(error: BaseException) -> str:
+def _cause(error: Exception) -> Phrase:
     try:
         with naming(getattr(error, "filename", None) or places.ledger_folder()):
             raise error
     except Problem as problem:
-        return str(problem)
+        return Phrase(str(problem), str(problem))
+    except BadPayload as bad:
+        return Phrase(*bad.args)
+    except OverflowError:
+        return Phrase("the line would pass the limit of 1 MB", "行が上限の 1 MB を超えます")
     except Exception:
         # Only the kind: the text of an unexpected error could quote the payload, which holds file contents.
-        return tr(f"unexpected {type(error).__name__}", f"想定外のエラー {type(error).__name__}")
+        return Phrase(f"unexpected {type(error).__name__}", f"想定外のエラー {type(error).__name__}")

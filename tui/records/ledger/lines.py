@@ -13,13 +13,14 @@ from typing import BinaryIO, NamedTuple
 
 import msgspec
 
-from tui.base.files import MB, read_text
+from tui.base.files import read_text
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
+from tui.records.ledger.append import LINE_LIMIT
 
-LINE_LIMIT = MB
 _BLOCK = 128 * 1024
 _MARK = 256
+_FIRST_YEAR, _END_YEAR = "1970", "9000"  # Near the ends of the calendar, a change of zone overflows.
 
 
 class Edit(msgspec.Struct, frozen=True, gc=False):
@@ -58,7 +59,7 @@ _UNREADABLE = (ValueError, RecursionError, msgspec.MsgspecError)
 class LedgerFile:
     def __init__(self, path: Path) -> None:
         self._path = path
-        if not path.is_file():  # Opening a named pipe would wait for a writer.
+        if not os.path.isfile(path):  # Opening a named pipe would wait for a writer.
             raise file_problem(path, tr("not an ordinary file", "通常のファイルではありません"))
         with naming(path):
             self._file: BinaryIO = open(path, "rb")  # noqa: SIM115
@@ -84,6 +85,11 @@ class LedgerFile:
 
     def continues(self, bookmark: Bookmark) -> bool:
         return bookmark.offset == 0 or self.bookmark(bookmark.offset) == bookmark
+
+    def ending(self) -> bytes:
+        with naming(self._path):
+            self._file.seek(max(0, self._file.seek(0, os.SEEK_END) - 8192))
+            return self._file.read()
 
     def blocks(self, offset: int = 0) -> Iterator[Block]:
         """Up to the end of the file, but for a last line that is still being written."""
@@ -111,7 +117,8 @@ def _parse(data: bytes, end: int) -> Block:
         edits = _decoder.decode_lines(data)
         stamps = set(map(attrgetter("ts"), edits))
         moments = dict(zip(stamps, map(datetime.fromisoformat, stamps), strict=True))
-        if all(map(attrgetter("tzinfo"), moments.values())) and all(map(attrgetter("file"), edits)):
+        complete = all(map(attrgetter("tzinfo"), moments.values())) and all(map(attrgetter("file"), edits))
+        if complete and _FIRST_YEAR <= min(stamps) <= max(stamps) < _END_YEAR:
             return Block(edits, moments, 0, end)
     edits, moments = [], {}
     lines = [line for line in data.removeprefix(codecs.BOM_UTF8).split(b"\n") if line.strip()]
@@ -121,7 +128,7 @@ def _parse(data: bytes, end: int) -> Block:
             moment = datetime.fromisoformat(edit.ts)
         except _UNREADABLE:
             continue
-        if moment.tzinfo and edit.file:
+        if moment.tzinfo and edit.file and _FIRST_YEAR <= edit.ts < _END_YEAR:
             edits.append(edit)
             moments[edit.ts] = moment
     return Block(edits, moments, len(lines) - len(edits), end)

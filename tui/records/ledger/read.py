@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from itertools import chain
 from pathlib import Path
@@ -15,8 +16,6 @@ from tui.records.ledger.lines import Block, Bookmark, Edit, LedgerFile
 __all__ = ["Edit", "Edits", "Exclusion", "Tail", "edits_between", "file_of", "files_between"]
 
 Span = tuple[datetime, datetime]
-# A shell hook names its file before it waits for the lock, and stamps its line after.
-_LATE = timedelta(minutes=1)
 
 
 def file_of(utc_day: date) -> Path:
@@ -25,7 +24,9 @@ def file_of(utc_day: date) -> Path:
 
 def files_between(start: datetime, end: datetime) -> list[Path]:
     """The files that exist and can hold an edit of that time, oldest first."""
-    first, last = (start - _LATE).astimezone(UTC).date(), end.astimezone(UTC).date()
+    first, last = start.astimezone(UTC).date(), (end - timedelta.resolution).astimezone(UTC).date()
+    if first > date.min and _runs_into(first):
+        first -= timedelta(days=1)
     if (last - first).days < 40:
         days = (first + timedelta(days=n) for n in range((last - first).days + 1))
         return [path for path in map(file_of, days) if os.path.exists(path)]
@@ -34,6 +35,13 @@ def files_between(start: datetime, end: datetime) -> list[Path]:
         names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
     dated = (name for name in names if re.fullmatch(r"\d{4}-\d\d-\d\d\.jsonl", name))
     return [folder / name for name in dated if str(first) <= name[:10] <= str(last)]
+
+
+def _runs_into(day: date) -> bool:
+    """A shell hook names its file before it waits for the lock, so its line can land in the day before."""
+    with suppress(Problem), LedgerFile(file_of(day - timedelta(days=1))) as file:
+        return f'"{day}T'.encode() in file.ending()
+    return False
 
 
 def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[Edit]:

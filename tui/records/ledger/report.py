@@ -1,10 +1,15 @@
 """Edits summed up by file, as the jq report does it."""
 
+import os
 from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 
+from tui.base.project import project_at
 from tui.records.ledger.lines import Edit
+from tui.records.ledger.location import locator
 
 
 class FileEdits(msgspec.Struct, gc=False):
@@ -35,3 +40,25 @@ def by_file(edits: Iterable[Edit]) -> list[FileEdits]:
     for row in rows.values():
         row.agents = tuple(sorted((*row.agents, *agents.get(row.file, ()))))
     return sorted(rows.values(), key=lambda row: (row.last, row.file))
+
+
+def narrowed(edits: Iterable[Edit], project: str | None, agent: str | None, session: str | None) -> Iterable[Edit]:
+    """`project` is a project's name, or a folder in it."""
+    if agent:
+        edits = (edit for edit in edits if edit.agent == agent)
+    if session:
+        edits = (edit for edit in edits if edit.session == session)
+    if not project:
+        return edits
+    locate = locator()
+    is_folder = os.sep in project or project in (".", "..", "~")
+    wanted = project_at(Path(os.path.expanduser(project))) if is_folder else None
+
+    @lru_cache(maxsize=50_000)
+    def belongs(file: str) -> bool:
+        own = locate(file)[0]
+        if wanted is None:
+            return own.name == project if own.in_git else project in own.main.parts
+        return own.main == wanted.main if wanted.in_git else own.tree.is_relative_to(wanted.tree)
+
+    return (edit for edit in edits if belongs(edit.file))

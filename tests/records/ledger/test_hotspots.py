@@ -1,0 +1,77 @@
+from datetime import datetime, timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.home import git, repository
+from tests.support.ledger import add, record
+from tui.base.project import project_at, remember
+from tui.records.ledger.hotspots import Ranking, TodaysHotspots, hotspots
+from tui.records.ledger.projects import covered_projects
+from tui.records.ledger.read import Edit, Exclusion
+
+NOW = datetime.fromisoformat("2026-08-10T13:00:00+09:00")
+
+
+def ranked(today, now=NOW):
+    return [(spot.project.name, spot.path, spot.count) for spot in today.refresh(now)]
+
+
+def test_worktree_copies_and_unicode_spellings_count_as_one_file(home):
+    api = repository(home / "api")
+    git(api, "worktree", "add", home / "copy")
+    record(NOW, api / "README.md", times=2)
+    record(NOW, api / "src/ガ.py")
+    record(NOW, api / ".claude/worktrees/deleted/src/ガ.py")
+    record(NOW + timedelta(seconds=1), home / "copy/src/カ\u3099.py")
+    today = TodaysHotspots(Exclusion())
+    assert ranked(today) == [("api", "src/ガ.py", 3), ("api", "README.md", 2)]
+    assert today.refresh(NOW)[0].file == home / "copy/src/カ\u3099.py"
+
+
+def test_our_own_records_and_excluded_files_are_left_out(home):
+    api = repository(home / "api")
+    for name in ("notes/chart.md", "cclogs/api/a.md", "api/ops/active/cowork-pending.md", "api/PLAN.md", "api/.env"):
+        record(NOW, home / name)
+    record(NOW, api / "src/plan.md")
+    assert ranked(TodaysHotspots(Exclusion([".env"]))) == [("api", "src/plan.md", 1)]
+
+
+def test_the_pane_follows_appends_counts_bad_lines_and_empties_at_midnight():
+    today = TodaysHotspots(Exclusion())
+    record(NOW, "/x/a", times=2)
+    assert ranked(today) == [("x", "a", 2)]
+    record(NOW, "/x/b", times=3)
+    add("2026-08-10", "rubbish\n")
+    assert (ranked(today), today.bad_lines) == ([("x", "b", 3), ("x", "a", 2)], 1)
+    assert ranked(today, NOW + timedelta(days=1)) == []
+
+
+def test_strange_paths_are_ranked_like_any_other():
+    paths = ["relative", "/", "//", "/a\0/b", "/d" * 3000, "/d" * 900, "/" + "x" * 5000 + "/a"]
+    assert sum(spot.count for spot in hotspots(Edit("2026-08-10T03:00:00Z", path) for path in paths)) == len(paths)
+
+
+@given(st.lists(st.lists(st.tuples(st.integers(0, 3), st.sampled_from("abcdef")))))
+def test_ranking_bit_by_bit_gives_the_same_top_as_all_at_once(batches):
+    batches = [[Edit(f"2026-08-10T03:00:0{second}Z", f"/x/{name}") for second, name in batch] for batch in batches]
+    ranking = Ranking(2)
+    for batch in batches:
+        ranking.add(batch)
+    assert ranking.add([]) == hotspots(edit for batch in batches for edit in batch)[:2]
+
+
+def test_the_app_covers_the_root_recent_repositories_and_remembered_projects(home):
+    def covered(*globs):
+        return [project.tree.name for project in covered_projects(home / "root", NOW, Exclusion(globs))]
+
+    for name, days in (("old", 7.1), ("api", 6.9), ("web", 1), ("api", 3)):
+        record(NOW - timedelta(days=days), home / name / f"src/{days}/a.py")
+    for name in ("old", "api", "web", "new", "planned"):
+        repository(home / name)
+    record(NOW, home / "plain/a.txt")
+    remember(project_at(home / "planned"))
+    assert covered() == covered() == ["root", "web", "api", "planned"]
+    record(NOW, home / "new/.env")
+    assert covered() == ["root", "new", "web", "api", "planned"]
+    assert covered(".env", "~/web", "planned") == ["root", "api"]

@@ -1,0 +1,132 @@
+import os
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.home import git, repository, write
+from tests.support.ledger import add, line, record
+from tui.base import clock
+from tui.records.ledger.read import Exclusion, Tail, edits_between, file_of
+
+DAY = date(2026, 8, 10)
+NOON = "2026-08-10T03:00:00Z"
+
+
+def read(*span):
+    edits = edits_between(*(span or clock.day_range(DAY)), Exclusion())
+    return [edit.file for edit in edits], edits.bad_lines
+
+
+def follow(tail, day=DAY):
+    afresh, edits = tail.read(day)
+    return afresh, [edit.file for edit in edits]
+
+
+def test_a_local_day_spans_two_files_and_ends_before_midnight():
+    for at in ("09T23:59:59", "10T00:00:00", "10T09:00:00", "10T23:59:59", "11T00:00:00"):
+        record(f"2026-08-{at}+09:00", at)
+    assert read() == (["10T00:00:00", "10T09:00:00", "10T23:59:59"], 0)
+    assert len(read(clock.local(date(1999, 1, 1)), clock.local(date(2030, 1, 1)))[0]) == 5
+
+
+def test_a_line_that_landed_in_the_file_of_the_day_before_is_found():
+    add("2026-08-09", line("2026-08-10T00:00:00Z", "/late"))
+    assert read(clock.local(DAY) + timedelta(hours=9), clock.local(DAY) + timedelta(hours=10)) == (["/late"], 0)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        b'{"ts":"2026-08-10T03:00:00Z","sess',
+        b'{"other":"tool"}',
+        b"\0\xff\xfe",
+        b"[1]",
+        b'{"x":' + b"[" * 50_000,
+        line("yesterday", "/x").encode(),
+        line("2026-08-10T03:00:00", "/x").encode(),
+        line("9999-12-31T23:59:59-23:00", "/x").encode(),
+        line(NOON, "").encode(),
+        line(NOON, "x" * (3 << 20)).encode(),
+    ],
+    ids=len,
+)
+def test_a_bad_line_costs_only_itself_and_is_counted(bad):
+    add(DAY, line(NOON, "/a").encode() + bad.rstrip(b"\n") + b"\n" + line(NOON, "/b").encode())
+    assert read() == (["/a", "/b"], 1)
+
+
+@given(st.lists(st.binary(max_size=40) | st.integers(0, 80).map(lambda n: line(NOON, "/good").encode()[:n])))
+def test_no_rubbish_between_good_lines_costs_one_of_them(rubbish):
+    write(file_of(DAY), b"".join(each + b"\n" + line(NOON, "/good").encode() for each in rubbish))
+    assert read()[0] == ["/good"] * len(rubbish)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_saved_by_an_editor_reads_the_same(encoding):
+    add(DAY, (line(NOON, "/あ") + "\n" + line(NOON, "/b").strip()).replace("\n", "\r\n").encode(encoding))
+    assert read() == (["/あ", "/b"], 0)
+
+
+def test_a_long_line_within_the_limit_is_read():
+    record(NOON, "x" * 900_000, times=2)
+    assert read() == (["x" * 900_000] * 2, 0)
+
+
+def test_a_file_that_cannot_be_read_is_reported_and_the_other_still_shows():
+    record(NOON, "/a")
+    os.mkfifo(file_of(date(2026, 8, 9)))
+    edits = edits_between(*clock.day_range(DAY), Exclusion())
+    assert [edit.file for edit in edits] == ["/a"]
+    assert "2026-08-09.jsonl" in str(edits.problems[0])
+
+
+def test_the_tail_gives_only_what_is_new_and_waits_for_an_unfinished_line():
+    tail = Tail(Exclusion())
+    assert follow(tail) == (True, [])
+    add(DAY, line(NOON, "/a") + line(NOON, "/b")[:30])
+    assert follow(tail) == (False, ["/a"])
+    add(DAY, line(NOON, "/b")[30:])
+    assert follow(tail) == (False, ["/b"])
+    assert (follow(tail), tail.bad_lines) == ((False, []), 0)
+    assert follow(tail, DAY + timedelta(days=1)) == (True, [])
+
+
+def test_the_tail_starts_again_after_a_file_is_cut_rewritten_replaced_or_removed(home):
+    tail, path = Tail(Exclusion()), record(NOON, "/a", times=3)
+    follow(tail)
+    write(path, line(NOON, "/a"))
+    assert follow(tail) == (True, ["/a"])
+    write(path, line(NOON, "/b") * 2)
+    assert follow(tail) == (True, ["/b", "/b"])
+    write(home / "new", line(NOON, "/b") * 3).replace(path)
+    assert follow(tail) == (True, ["/b"] * 3)
+    path.unlink()
+    assert follow(tail) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("glob", "hidden", "shown"),
+    [
+        (".env", "/r/.env", "/r/x.env"),
+        ("*.pem", "/r/keys/a.pem", "/r/a.pem.md"),
+        ("secret/", "/r/secret/a/b", "/r/secrets/a"),
+        ("**/secret/**", "secret/a", "not-secret/a"),
+        ("/r/**/key", "/r/key", "/r/monkey"),
+        ("/r/client-*", "/r/client-a/b", "/x/r/client-a"),
+        ("/r/private", "/r/open/../private/a", "/r/open/a"),
+        ("app/[id]", "/r/app/[id]/page", "/r/app/x/page"),
+        ("ガ", "/r/カ\u3099/a", "/r/カ/a"),
+    ],
+)
+def test_exclusion_globs(glob, hidden, shown):
+    assert (Exclusion([glob])(hidden), Exclusion([glob])(shown)) == (True, False)
+
+
+def test_an_excluded_project_is_also_excluded_through_a_worktree_or_a_symlink(home):
+    git(repository(home / "client"), "worktree", "add", home / "copy")
+    (home / "link").symlink_to(home / "client")
+    for glob in ("~/client/**", "~/link"):
+        assert all(Exclusion([glob])(f"{home}/{name}/src/a.py") for name in ("client", "copy", "link"))
+        assert not Exclusion([glob])(f"{home}/other/a.py")
