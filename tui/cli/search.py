@@ -1,0 +1,54 @@
+"""`itako-tui search`"""
+
+import click
+
+from tui.base import clock
+from tui.base.problem import tilde
+from tui.base.words import tr
+from tui.cli.invocation import Invocation, pass_invocation
+from tui.cli.output import say_json, table, warn
+from tui.insight.matching import around, terms_of
+from tui.insight.search import SOURCES, search
+from tui.records.ledger.read import Exclusion
+
+_LONGEST_LINE = 500
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print a list of hits as JSON.")
+@pass_invocation
+def command(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> None:
+    """Print each line of the chart, archive, plans, cowork results and logs that holds all the WORDS."""
+    terms = terms_of(words)
+    if not terms:
+        raise click.UsageError(tr("give a word to search for", "検索する言葉を指定してください"))
+    exclusion = Exclusion(invocation.settings.ledger.exclude)
+    hits = list(search(invocation.root, words, clock.now(), exclusion, report=lambda problem: warn(str(problem))))
+    if as_json:
+        say_json(
+            [
+                {"date": hit.date, "source": hit.source, "path": _text(hit.path), "line": hit.number, "text": hit.line}
+                for hit in hits
+            ]
+        )
+        return
+    table(
+        (tr("Date", "日付"), tr("Source", "種類"), tr("Where", "場所"), tr("Line", "内容")),
+        (
+            (
+                str(hit.date),
+                str(SOURCES[hit.source]),
+                f"{tilde(hit.path)}:{hit.number}",
+                around(hit.line, terms, _LONGEST_LINE),
+            )
+            for hit in hits
+        ),
+    )
+    if not hits:
+        warn(tr("nothing found", "見つかりませんでした"))
+
+
+def _text(path: object) -> str:
+    """A file name need not be valid UTF-8, and JSON must be."""
+    return str(path).encode(errors="replace").decode()

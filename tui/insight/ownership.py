@@ -1,0 +1,113 @@
+"""Whose a log is, and what `[ledger] exclude` keeps out of sight."""
+
+import glob
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from tui.base import places
+from tui.base.files import signature
+from tui.base.problem import Problem, naming
+from tui.base.project import Project, project_at, remembered_projects
+from tui.base.state import StateFile
+from tui.records.ledger.location import locator
+from tui.records.ledger.read import Edits, Exclusion
+from tui.records.logs import project_of
+
+_WORD = re.compile(r"[\w.~/@+-]+")
+_ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)
+
+
+def is_excluded(project: Project, exclusion: Exclusion) -> bool:
+    return exclusion(str(project.tree)) or exclusion(str(project.main))
+
+
+def names_excluded(text: str, tree: Path | None, exclusion: Exclusion) -> bool:
+    """Whether a line names an excluded file. Japanese sets no space around a name, so it is cut both ways."""
+    if not exclusion:
+        return False
+    words = {word.rstrip(".") for pattern in (_WORD, _ASCII_WORD) for word in pattern.findall(text)}
+    paths = (os.path.expanduser(word) for word in words if "." in word or "/" in word)
+    return any(exclusion(os.path.join(tree or "", path)) for path in paths)
+
+
+def main_of(project: Project) -> Project:
+    return project._replace(tree=project.main)
+
+
+def known_projects(root: Path) -> list[Project]:
+    """The root, those with a request or plan, and all that the ledger ever saw, excluded and deleted ones too."""
+    cache = StateFile(
+        places.cache_folder() / "ledger-projects.json", dict[str, tuple[str, list[tuple[str, str, bool]]]]
+    )
+    old, new, locate = cache.read(), {}, locator()
+    for path in sorted(places.ledger_folder().glob("*.jsonl"), reverse=True):
+        version = str(signature(path))
+        new[path.name] = old.get(path.name, ("", []))
+        if new[path.name][0] != version:
+            folders = {file.rpartition("/")[0] for file in {edit.file for edit in Edits([path], None, Exclusion())}}
+            found = {locate(f"{folder}/-")[0] for folder in folders}
+            new[path.name] = version, sorted((str(each.main), str(each.tree), each.in_git) for each in found)
+    if new != old:
+        with suppress(Problem, UnicodeError):
+            cache.write(new)
+    seen = dict.fromkeys(project for _, projects in new.values() for project in projects)
+    edited = (Project(Path(main), Path(tree), in_git) for main, tree, in_git in seen)
+    return list(dict.fromkeys([project_at(root), *remembered_projects(), *edited]))
+
+
+def log_folders() -> list[Path]:
+    home = places.logs_home()
+    with naming(home), suppress(FileNotFoundError), os.scandir(home) as entries:
+        return sorted(home / entry.name for entry in entries if os.path.isdir(entry) and entry.name[0] != ".")
+    return []
+
+
+class Owner(NamedTuple):
+    project: Project | None
+    """None when it could be the log of several projects. Such a log is shown to the user, and never to a model."""
+    hidden: bool
+
+
+class LogOwners:
+    """A log folder is named after a project, but two projects can have one name, and many can have one slug."""
+
+    def __init__(self, known: Iterable[Project], exclusion: Exclusion) -> None:
+        self._exclusion = exclusion
+        self._claims: dict[str, set[Project]] = defaultdict(set)
+        self._hidden = {_slug(folder) for folder in _named_by(exclusion)}
+        for project in known:
+            self._claims[project.slug].add(main_of(project))
+            if is_excluded(project, exclusion):
+                self._hidden.add(project.slug)
+                if not os.path.isdir(project.tree):  # Deleted, so any folder above may have been the repository.
+                    above = (project.tree, *project.tree.parents)
+                    self._hidden |= {_slug(folder) for folder in above if exclusion(str(folder))}
+
+    def of(self, log: Path) -> Owner:
+        folder = log.parent.name
+        if main := project_of(log):
+            project = Project(main, main, folder != "_misc")
+            return Owner(project, is_excluded(project, self._exclusion) or self._is_excluded(log))
+        claims = self._claims[folder]
+        only = next((claim for claim in claims if len(claims) == 1 and claim.name == folder), None)
+        return Owner(only, folder in self._hidden or self._is_excluded(log))
+
+    def _is_excluded(self, log: Path) -> bool:
+        return bool(self._exclusion) and (self._exclusion(str(log)) or self._exclusion(os.path.realpath(log)))
+
+
+def _slug(folder: Path) -> str:
+    return Project(folder, folder, True).slug
+
+
+def _named_by(exclusion: Exclusion) -> Iterator[Path]:
+    """Folders that the globs name outright, which may be projects that the ledger never saw."""
+    for pattern in exclusion.globs:
+        path = os.path.expanduser(pattern.strip()).removesuffix("**").rstrip("/")
+        if os.path.isabs(path) and "\0" not in path:
+            yield from map(Path, [path.removesuffix("/*"), *glob.glob(f"{path}/"), *glob.glob(f"{path}/*/")])

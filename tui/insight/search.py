@@ -1,0 +1,178 @@
+"""Finding words in the chart, its archive, plans, cowork results and logs. There is no index to go stale."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from tui.base import places
+from tui.base.files import read_text
+from tui.base.problem import Problem, naming
+from tui.base.project import Project
+from tui.base.words import Phrase
+from tui.insight.matching import fold, matching_lines, terms_of
+from tui.insight.ownership import LogOwners, is_excluded, known_projects, log_folders, main_of, names_excluded
+from tui.insight.sources import is_own_file
+from tui.records.chart.chart import Chart
+from tui.records.chart.entries import Placed
+from tui.records.cowork.request import read_requests
+from tui.records.cowork.result import result_path
+from tui.records.ledger.read import Exclusion
+from tui.records.logs import Log, newest_logs
+from tui.records.plan.finding import find_notes, find_plans, modified
+
+Source = Literal["chart", "archive", "plan", "cowork", "log"]
+SOURCES: dict[Source, Phrase] = {
+    "chart": Phrase("chart", "チャート"),
+    "archive": Phrase("archive", "アーカイブ"),
+    "plan": Phrase("plan", "計画"),
+    "cowork": Phrase("cowork", "依頼"),
+    "log": Phrase("log", "ログ"),
+}
+
+
+class Hit(NamedTuple):
+    date: date
+    """The entry's stamp, or when the request ended; else when the file last changed."""
+    source: Source
+    path: Path
+    number: int
+    """The line's, from 1."""
+    line: str
+    entry: str = ""
+    """For a hit in the chart or the archive, the whole entry with its stamps."""
+    project: Project | None = None
+
+
+def search(
+    root: Path,
+    words: str | Sequence[str],
+    now: datetime,
+    exclusion: Exclusion,
+    allowed: Callable[[Project], bool] | None = None,
+    *,
+    report: Callable[[Problem], object] = lambda _: None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Iterator[Hit]:
+    """Lines that hold all the words, source by source. In the chart, the words may be anywhere in one entry.
+
+    With `allowed`, only the chart, the archive and those projects are searched. `report` hears of what is left out.
+    """
+    if terms := terms_of(words):
+        yield from _Search(terms, now, exclusion, allowed, report, cancelled).everywhere(root)
+
+
+class _Search(NamedTuple):
+    terms: list[str]
+    now: datetime
+    exclusion: Exclusion
+    allowed: Callable[[Project], bool] | None
+    report: Callable[[Problem], object]
+    cancelled: Callable[[], bool]
+
+    def everywhere(self, root: Path) -> Iterator[Hit]:
+        yield from self._in_chart(root / places.CHART, "chart")
+        yield from self._in_chart(root / places.ARCHIVE, "archive")
+        known = known_projects(root)
+        trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
+        seen = set[tuple[object, ...]]()
+        for project in filter(self._may_read, trees):
+            if self.cancelled():
+                return
+            here = list(self._in_project(project))
+            keys = [(project.main, hit.path.relative_to(project.tree), hit.line) for hit in here]
+            # Each worktree has a copy of the plan.
+            yield from (hit for hit, key in zip(here, keys, strict=True) if key not in seen)
+            seen.update(keys)
+        yield from self._in_logs(LogOwners(known, self.exclusion))
+
+    @contextmanager
+    def _reading(self, path: Path) -> Iterator[None]:
+        try:
+            with naming(path):
+                yield
+        except Problem as problem:
+            self.report(problem)
+
+    def _may_read(self, project: Project | None) -> bool:
+        if project is None:
+            return self.allowed is None
+        return not is_excluded(project, self.exclusion) and (self.allowed is None or self.allowed(main_of(project)))
+
+    def _changed(self, path: Path) -> date:
+        return date.fromtimestamp(min(modified(path), self.now.timestamp()))
+
+    def _in_chart(self, path: Path, source: Source) -> Iterator[Hit]:
+        text, entries = "", iter(list[Placed]())
+        with self._reading(path):
+            text = read_text(path) if path.exists() else ""
+            chart = Chart(text, path)  # One with a sync conflict is still searched, line by line.
+            parts = sorted(chart.sections, key=lambda part: chart.sections[part].start)
+            entries = (placed for part in parts for placed in chart.placed(part))
+        if not all(map(fold(text).__contains__, self.terms)):
+            return
+        changed, before = self._changed(path), 0
+        for piece, placed in _pieces(text, entries):
+            lines = list(matching_lines(piece, self.terms))
+            if placed and not lines and len(self.terms) > 1 and all(map(fold(piece).__contains__, self.terms)):
+                lines = [next(matching_lines(piece, self.terms[:1]))]
+            stamp = placed.entry.last_stamp if lines and placed else None
+            for number, line in lines:
+                entry = piece.strip() if placed else line
+                yield Hit(stamp.at.date() if stamp else changed, source, path, before + number, line, entry)
+            before += piece.count("\n")
+
+    def _in_project(self, project: Project) -> Iterator[Hit]:
+        tree = project.tree
+        for path in filter(None, (*find_plans(tree), find_notes(tree))):
+            yield from self._in_file(path, "plan", self._changed(path), project)
+        requests, problems = read_requests(tree, archived=True)
+        for problem in problems:
+            self.report(problem)
+        results: dict[Path, date] = {}
+        for request in requests:
+            if result := result_path(request):
+                results.setdefault(Path(os.path.normpath(result)), (request.ended or request.created).date())
+        for path, day in results.items():
+            if path.is_relative_to(tree) and os.path.exists(path):
+                yield from self._in_file(path, "cowork", day, project)
+
+    def _in_file(self, path: Path, source: Source, day: date, project: Project) -> Iterator[Hit]:
+        if is_own_file(path, project.tree, self.exclusion):
+            with self._reading(path):
+                for number, line in matching_lines(read_text(path), self.terms):
+                    if not names_excluded(line, project.tree, self.exclusion):
+                        yield Hit(day, source, path, number, line, "", main_of(project))
+
+    def _in_logs(self, owners: LogOwners) -> Iterator[Hit]:
+        logs: list[Log] = []
+        with self._reading(places.logs_home()):
+            for folder in log_folders():
+                with self._reading(folder):
+                    logs += [] if self.exclusion(str(folder)) else newest_logs(folder)
+        for path, at in sorted(logs, key=lambda log: log.modified.timestamp(), reverse=True):
+            if self.cancelled():
+                return
+            try:
+                lines = list(matching_lines(read_text(path), self.terms))
+            except Problem as problem:
+                if path.suffix.lower() in (".md", ".txt") and not owners.of(path).hidden:  # Pictures lie here too.
+                    self.report(problem)
+                continue
+            if lines and not (owner := owners.of(path)).hidden and self._may_read(owner.project):
+                for number, line in lines:
+                    if not names_excluded(line, owner.project and owner.project.tree, self.exclusion):
+                        yield Hit(at.date(), "log", path, number, line, "", owner.project)
+
+
+def _pieces(text: str, entries: Iterator[Placed]) -> Iterator[tuple[str, Placed | None]]:
+    """All of the text: each entry, and what lies between them."""
+    offset = 0
+    for placed in entries:
+        if offset < placed.start:
+            yield text[offset : placed.start], None
+        yield text[placed.start : placed.end], placed
+        offset = placed.end
+    yield text[offset:], None

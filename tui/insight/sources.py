@@ -1,0 +1,173 @@
+"""Each source of activity, read for a stretch of time with `[ledger] exclude` applied."""
+
+import os
+import unicodedata
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tui.base.problem import Problem, tilde
+from tui.base.project import Project
+from tui.base.words import count, tr
+from tui.insight.ownership import LogOwners, known_projects, log_folders, names_excluded
+from tui.insight.plan_status import plans_of
+from tui.records.cowork.request import Request, ended_between
+from tui.records.cowork.shown import shown_requests
+from tui.records.ledger.hotspots import Hotspot, hotspots
+from tui.records.ledger.location import locator
+from tui.records.ledger.read import Edit, Exclusion, edits_between
+from tui.records.logs import newest_logs, title_of
+from tui.records.plan import Finished, Item, Plan, Result, finished_between, last_result
+from tui.records.plan.finding import modified
+
+# Every time zone is a whole number of quarter hours from UTC, so a quarter lies in one local hour.
+_QUARTER = 900
+
+
+class Edited(NamedTuple):
+    trees: Sequence[Project] = ()
+    hotspots: Mapping[Path, list[Hotspot]] = {}
+    hours: Mapping[Path, Counter[datetime]] = {}
+    """Both by main repository."""
+    problems: Sequence[str] = ()
+
+
+def edited(since: datetime, now: datetime, exclusion: Exclusion) -> Edited:
+    """The edits that hotspots count: those of the chart, plans, logs and requests are not work on a project."""
+    edits = edits_between(since, now, exclusion)
+    quarters: dict[str, array[int]] = defaultdict(lambda: array("l"))
+
+    def noting_times() -> Iterator[Edit]:
+        for edit in edits:
+            quarters[edit.file].append(int(datetime.fromisoformat(edit.ts).timestamp() // _QUARTER))
+            yield edit
+
+    @cache
+    def hour_of(quarter: int) -> datetime:
+        return datetime.fromtimestamp(quarter * _QUARTER).replace(minute=0)
+
+    spots: dict[Path, list[Hotspot]] = defaultdict(list)
+    for spot in hotspots(noting_times()):
+        spots[spot.project.main].append(spot)
+    counted, locate = {spot.key for each in spots.values() for spot in each}, locator()
+    hours: dict[Path, Counter[datetime]] = defaultdict(Counter)
+    trees: dict[Project, None] = {}
+    for file, times in quarters.items():
+        project, path = locate(file)
+        trees[project] = None
+        if (project.main, unicodedata.normalize("NFC", path)) in counted:
+            hours[project.main].update(map(hour_of, times))
+    problems = [str(problem) for problem in edits.problems]
+    if edits.bad_lines:
+        skipped = tr(
+            f"{count(edits.bad_lines, 'unreadable line')} left out", f"読めない {edits.bad_lines} 行を省きました"
+        )
+        problems.append(f"{tilde(edits.files[0].parent)}: {skipped}")
+    return Edited(list(trees), spots, hours, problems)
+
+
+class NewLog(NamedTuple):
+    path: Path
+    at: datetime
+    title: str
+    project: Project | None
+
+
+class Logs(NamedTuple):
+    new: Sequence[NewLog] = ()
+    problems: Sequence[str] = ()
+
+
+def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> Logs:
+    """Oldest first. A folder that has not changed has no new log, and is not listed."""
+    recent, problems = [], []
+    for folder in log_folders():
+        try:
+            if modified(folder) >= since.timestamp():
+                recent += [log for log in newest_logs(folder) if since <= log.modified < now]
+        except Problem as problem:
+            problems += [] if exclusion(str(folder)) else [str(problem)]
+    owners, new = LogOwners(known_projects(root) if recent else (), exclusion), []
+    for log in sorted(recent, key=lambda log: log.modified):
+        project, hidden = owners.of(log.path)
+        if not hidden:
+            title = title_of(log.path)
+            if not title or names_excluded(title, project and project.tree, exclusion):
+                title = log.path.stem
+            new.append(NewLog(log.path, log.modified, title, project))
+    return Logs(new, problems)
+
+
+class OpenPlan(NamedTuple):
+    plan: Plan
+    next_item: Item | None
+    failure: Result | None
+    """The last verify, if it did not pass."""
+
+
+class Plans(NamedTuple):
+    finished: Sequence[Finished] = ()
+    open: Sequence[OpenPlan] = ()
+    problems: Sequence[str] = ()
+
+
+def plans(trees: Iterable[Project], since: datetime, now: datetime, exclusion: Exclusion) -> Plans:
+    """Each worktree has a copy of the plan. An item counts once, and the copy that is furthest along speaks."""
+    finished: dict[tuple[Path, str, int], Finished] = {}
+    copies: dict[Path, list[Plan]] = defaultdict(list)
+    problems: list[str] = []
+    for project in trees:
+        tree, alike = project.tree, Counter[tuple[Path, str]]()
+        found = plans_of(project, exclusion)
+        problems += map(str, found.problems)
+        for plan in found.readable:
+            if is_own_file(plan.path, tree, exclusion):
+                copies[plan.path.relative_to(tree)].append(plan)
+        for item in finished_between(tree, since, now):
+            if is_own_file(item.plan, tree, exclusion) and not names_excluded(item.text, tree, exclusion):
+                name = item.plan.relative_to(tree), item.text
+                alike[name] += 1
+                finished[*name, alike[name]] = min(item, finished.get((*name, alike[name]), item))
+    standing = []
+    for within, each in copies.items():
+        plan = max(each, key=lambda plan: (plan.done or 0, modified(plan.path)))
+        last = max(filter(None, map(last_result, each)), key=lambda result: result.at, default=None)
+        tree = plan.path.parents[len(within.parts) - 1]
+        upcoming = None if plan.next_item and names_excluded(plan.next_item.text, tree, exclusion) else plan.next_item
+        failure = last if last and not last.passed else None
+        if upcoming or failure:
+            standing.append(OpenPlan(plan, upcoming, failure))
+    return Plans(sorted(finished.values()), standing, problems)
+
+
+def is_own_file(path: Path, tree: Path, exclusion: Exclusion) -> bool:
+    """A link in a cloned repository could lead to an excluded file, or to a project that no model may hear of."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(tree) and not exclusion(str(path)) and not exclusion(str(real))
+
+
+class Requests(NamedTuple):
+    ended: Sequence[Request] = ()
+    shown: Sequence[Request] = ()
+    problems: Sequence[str] = ()
+
+
+def requests(trees: Sequence[Project], since: datetime, now: datetime, exclusion: Exclusion) -> Requests:
+    """A request that was committed has a copy in each worktree, and counts once."""
+
+    def each_once(found: Iterable[Request]) -> list[Request]:
+        kept: dict[str, Request] = {}
+        for request in found:
+            hidden = names_excluded(request.title, request.tree, exclusion)
+            is_news = request.id not in kept or (kept[request.id].is_open and not request.is_open)
+            if is_news and not hidden and is_own_file(request.path, request.tree, exclusion):
+                kept[request.id] = request
+        return list(kept.values())
+
+    shown, problems = shown_requests(project.tree for project in trees)
+    ended = each_once(request for project in trees for request in ended_between(project.tree, since, now))
+    return Requests(ended, each_once(shown), [str(problem) for problem in problems])
