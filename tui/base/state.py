@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from tui.base.files import locked, make_private_folder, write_atomic
-from tui.base.problem import naming
+from tui.base.problem import Problem, naming
 
 T = TypeVar("T")
 
@@ -50,3 +50,29 @@ class StateFile(Generic[T]):
 
     def _store(self, value: T) -> None:
         write_atomic(self.path, msgspec.json.encode(value), private=True)
+
+
+class KeptState(StateFile[T]):
+    """For the app, which must go on when the disk is full: what cannot be written is held in memory until it can."""
+
+    problem: Problem | None = None
+    _held: T
+
+    def read(self) -> T:
+        return self._held if self.problem else super().read()
+
+    def write(self, value: T) -> None:
+        try:
+            super().write(value)
+            self.problem = None
+        except Problem as problem:
+            self._held, self.problem = value, problem
+
+    def update(self, change: Callable[[T], T]) -> T:
+        if not self.problem:
+            with suppress(Problem):
+                return super().update(change)
+        old = self.read()
+        if (new := change(old)) != old or self.problem:
+            self.write(new)
+        return new

@@ -3,13 +3,20 @@
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from tui.base import words
+from tui.base import places, words
 from tui.base.problem import Problem
 from tui.base.settings import Settings, load_settings
+from tui.base.state import StateFile
 from tui.companion.root import find_root, language_for
+from tui.records.chart.chart import Chart, read_chart
+
+if TYPE_CHECKING:
+    from tui.schedule.journal import Journal
+    from tui.schedule.timetable import Timetable
 
 
 class Invocation:
@@ -35,6 +42,22 @@ class Invocation:
                 )
             )
         return self.known_root
+
+    @cached_property
+    def chart(self) -> Chart:
+        return read_chart(self.root / places.CHART)
+
+    @property
+    def journal(self) -> "StateFile[Journal]":
+        from tui.schedule.journal import Journal, journal_path
+
+        return StateFile(journal_path(self.root), Journal)
+
+    @property
+    def timetable(self) -> "Timetable":
+        from tui.schedule.timetable import Timetable
+
+        return Timetable(self.settings.schedule, self.chart.absences.values())
 
     def _language(self) -> words.Language:
         with suppress(Problem):

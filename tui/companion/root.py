@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui.base import places
+from tui.base.files import make_private_folder
 from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.state import StateFile
@@ -28,6 +29,12 @@ def find_root(given: Path | None, settings: Callable[[], Settings]) -> Path | No
                 return folder
     last = _last_opened().read()
     return Path(last) if last else None
+
+
+def make_root(root: Path) -> None:
+    """A root that we have used before is never made again: its drive may only be unplugged."""
+    if not places.root_state(root).exists():
+        make_private_folder(root)
 
 
 def remember_root(root: Path) -> None:

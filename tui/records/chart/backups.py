@@ -30,20 +30,21 @@ def list_backups(root: Path) -> list[Backup]:
     return [Backup(path, datetime.fromtimestamp(int(path.name[:10])).astimezone()) for path in paths]
 
 
-def keep_backup(root: Path, text: str) -> None:
-    """A backup that cannot be made never stands in the way of the save."""
-    if not text:
-        return
-    data = text.encode()
+def keep_backup(root: Path, data: bytes) -> bool:
+    """Says whether it is kept. A backup that cannot be made never stands in the way of a save."""
+    if not data:
+        return True
     ending = f"-{zlib.crc32(data):08x}.md"
     with suppress(OSError, Problem):
         folder, backups = make_private_folder(_folder(root)), list_backups(root)
         if backups and backups[0].path.name.endswith(ending):
-            return
+            return True
         # Past the newest even when the clock has been set back, or the new backup would be the first to go.
         order = max(time.time_ns(), int(backups[0].path.name[:19]) + 1 if backups else 0)
         scratch = folder / f"{order}.tmp"
         scratch.write_bytes(data)
         os.replace(scratch, folder / f"{order:019}{ending}")
         for old in (*(backup.path for backup in backups[KEPT - 1 :]), *folder.glob("*.tmp")):
-            old.unlink()
+            old.unlink(missing_ok=True)
+        return True
+    return False

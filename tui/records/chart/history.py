@@ -30,13 +30,17 @@ class Past(NamedTuple):
     """Wall-clock times with no zone. With only one stamp on the entry, they are the same."""
 
 
+def outcome_named(word: str) -> Outcome | None:
+    return _BY_WORD.get(word.strip().lower())
+
+
 def read_past(entry: Entry) -> Past:
     head = read_head(entry.head)
     arrows = list(_ARROW.finditer(entry.body))
     action, result = (entry.body[: arrows[-1].start()], entry.body[arrows[-1].end() :]) if arrows else (entry.body, "")
     word = _OUTCOME.match(result)
     account = result[word.end() if word else 0 :].replace("\n  ", "\n")
-    outcome = _BY_WORD.get(word[1].lower()) if word else None
+    outcome = outcome_named(word[1]) if word else None
     return Past(action, outcome, account, head and head.first.at, head and head.last.at)
 
 

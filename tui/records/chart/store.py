@@ -9,9 +9,11 @@ from datetime import datetime
 from pathlib import Path
 
 from tui.base import places, words
-from tui.base.files import locked, rewrite_text
+from tui.base.files import TextFile, locked, open_text, read_bytes, rewrite_text, write_atomic
+from tui.base.problem import Problem, file_problem
+from tui.base.words import tr
 from tui.records.chart import edits
-from tui.records.chart.backups import keep_backup
+from tui.records.chart.backups import Backup, keep_backup
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import Edit
 from tui.records.chart.entries import Entry, Placed
@@ -31,12 +33,12 @@ class OpenChart:
         path = self._root / places.CHART
 
         def rewrite(text: str) -> str:
-            keep_backup(self._root, text)
+            keep_backup(self._root, text.encode())
             parts = [part for part in TITLES if part != "away"]
             return change(Chart(text or edits.blank_chart("chart", parts, words.language()), path)).text
 
         text = rewrite_text(path, rewrite, private=not path.exists())
-        keep_backup(self._root, text)
+        keep_backup(self._root, text.encode())
         return Chart(text, path)
 
     def change_archive(self, like: Chart, change: Callable[[Chart], Chart]) -> None:
@@ -73,6 +75,23 @@ def open_chart(root: Path) -> Iterator[OpenChart]:
 def edit_chart(root: Path, wanted: Callable[[Chart], Sequence[Edit]]) -> Chart:
     with open_chart(root) as files:
         return files.change(lambda chart: edits.apply(chart, wanted(chart))[0])
+
+
+def restore(root: Path, backup: Backup) -> None:
+    """Works on a chart that cannot be read, too. It is refused unless the present bytes could be kept first."""
+    path, text = root / places.CHART, open_text(backup.path).text
+    with open_chart(root):
+        if path.exists() and not keep_backup(root, read_bytes(path)):
+            cause = tr(
+                "cannot keep the present chart here first; check the disk",
+                "現在の内容をここに退避できません。ディスクを確認してください",
+            )
+            raise file_problem(backup.path.parent, cause)
+        try:
+            present = open_text(path)
+        except Problem:
+            present = TextFile("")
+        write_atomic(path, present.encode(text))
 
 
 def history_before(chart: Chart, cutoff: datetime) -> list[Placed]:

@@ -1,0 +1,41 @@
+"""Memos, and typed text that has not been sent yet."""
+
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from tui.base import places
+from tui.base.problem import Problem
+from tui.base.state import KeptState
+from tui.base.words import tr
+from tui.records.chart.chart import Chart
+from tui.records.chart.edits import Edit
+from tui.records.chart.entries import Entry, tidy
+from tui.records.chart.stamps import NOTED
+from tui.records.chart.store import edit_chart
+from tui.schedule.journal import Journal
+
+
+class Drafts(Struct, frozen=True):
+    answer: str = ""
+    memo: str = ""
+
+
+def drafts_of(root: Path) -> KeptState[Drafts]:
+    return KeptState(places.root_state(root) / "drafts.json", Drafts)
+
+
+def add_memo(root: Path, text: str, now: datetime) -> None:
+    if not (body := tidy(text)):
+        raise Problem(tr("the memo is empty; nothing was written", "メモが空のため、何も書きませんでした"))
+    edit_chart(root, lambda chart: [Edit("memos", None, chart.stamped(body, now, NOTED))])
+
+
+def sort_memos(chart: Chart, journal: Journal) -> tuple[tuple[Entry, ...], tuple[Entry, ...]]:
+    """The unread ones, and those that had been dealt with before we took the chart over."""
+    since = None if journal.saved_at or not chart.next_action else chart.next_action.stamp
+    unread, stale = list[Entry](), list[Entry]()
+    for memo in chart.memos:
+        (stale if since and (stamp := memo.stamp) and stamp.before(since) else unread).append(memo)
+    return tuple(unread), tuple(stale)
