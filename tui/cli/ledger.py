@@ -6,10 +6,8 @@ import re
 import sys
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
-from pathlib import Path
 
 import click
-import msgspec
 
 from tui.base import clock
 from tui.base.plain import visible
@@ -44,7 +42,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Show a day's edits by file."""
-    gc.disable()  # The rows hold no cycles, and looking for some is a tenth of the time.
+    gc.disable()  # The rows hold no cycles, and looking for some, now or at exit, is a tenth of the time.
+    gc.freeze()
     now = clock.now()
     today = (now.astimezone(UTC) if utc else now).date()
     chosen = clock.parse_day(day, today) if day else today
@@ -80,7 +79,7 @@ def _moment(typed: str, day: date, now: datetime) -> datetime:
 def _report(edits: Iterable[Edit], as_json: bool) -> bool:
     rows = by_file(edits)
     if as_json:
-        say_json(rows)
+        say_json([{"file": row.file, "edits": row.edits, "last": row.last, "agents": row.agents} for row in rows])
         return bool(rows)
     for at in range(0, len(rows), 2000):
         lines = [f"{row.last}  {row.edits}x  {','.join(row.agents)}  {row.file}" for row in rows[at : at + 2000]]
@@ -89,20 +88,17 @@ def _report(edits: Iterable[Edit], as_json: bool) -> bool:
     return bool(rows)
 
 
-class _Spot(msgspec.Struct):
-    project: Path
-    path: str
-    file: Path
-    edits: int
-    last: datetime
-
-
 def _hotspots(edits: Iterable[Edit], as_json: bool) -> bool:
     from tui.records.ledger.hotspots import hotspots
 
     spots = hotspots(edits)
     if as_json:
-        say_json([_Spot(spot.project.main, spot.path, spot.file, spot.count, spot.last) for spot in spots])
+        say_json(
+            [
+                {"project": s.project.main, "path": s.path, "file": s.file, "edits": s.count, "last": s.last}
+                for s in spots
+            ]
+        )
     else:
         table(
             (tr("edits", "編集"), tr("last", "最終"), tr("project", "プロジェクト"), tr("file", "ファイル")),

@@ -69,6 +69,20 @@ def test_a_file_saved_by_an_editor_reads_the_same(encoding):
     assert read() == (["/あ", "/b"], 0)
 
 
+def test_a_large_file_gives_the_same_hours_at_every_read_also_out_of_order_and_after_a_rewrite():
+    start = clock.local(DAY) + timedelta(hours=9)
+    lines = [line(start + timedelta(seconds=n), f"/{n}") for n in range(20_000)]
+    hour = (start + timedelta(hours=1), start + timedelta(hours=2))
+    expected = [f"/{n}" for n in range(3600, 7200)]
+    path = add(DAY, "torn\n" + "".join(lines))
+    assert read(*hour) == read(*hour) == (expected, 1)
+    record(hour[0], "/late")
+    assert read(*hour) == ([*expected, "/late"], 1)
+    assert follow(Tail(Exclusion()))[1] == [*(f"/{n}" for n in range(20_000)), "/late"]
+    write(path, "".join(reversed(lines)) + "\n" * 200)
+    assert read(*hour) == read(*hour) == (expected[::-1], 0)
+
+
 def test_a_long_line_within_the_limit_is_read():
     record(NOON, "x" * 900_000, times=2)
     assert read() == (["x" * 900_000] * 2, 0)

@@ -3,13 +3,13 @@
 import codecs
 import io
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
-from operator import attrgetter
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Annotated, BinaryIO, NamedTuple
 
 import msgspec
 
@@ -20,13 +20,14 @@ from tui.records.ledger.append import LINE_LIMIT
 
 _BLOCK = 128 * 1024
 _MARK = 256
-_FIRST_YEAR, _END_YEAR = "1970", "9000"  # Near the ends of the calendar, a change of zone overflows.
+# Near the ends of the calendar, a change of zone overflows.
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
 class Edit(msgspec.Struct, frozen=True, gc=False):
     ts: str
     """As it is written in the file."""
-    file: str
+    file: Annotated[str, msgspec.Meta(min_length=1)]
     session: str = ""
     agent: str = ""
     tool: str = ""
@@ -36,12 +37,18 @@ class Edit(msgspec.Struct, frozen=True, gc=False):
         return datetime.fromisoformat(self.ts).astimezone()
 
 
+class Extent(NamedTuple):
+    """Where a block ends in its file, and the times of its earliest and latest edit in seconds."""
+
+    end: int
+    first: float
+    last: float
+    bad_lines: int
+
+
 class Block(NamedTuple):
     edits: list[Edit]
-    moments: dict[str, datetime]
-    """Each distinct `ts` of the edits, parsed."""
-    bad_lines: int
-    end: int
+    extent: Extent
 
 
 class Bookmark(NamedTuple):
@@ -53,12 +60,12 @@ class Bookmark(NamedTuple):
 
 
 _decoder = msgspec.json.Decoder(Edit)
-_UNREADABLE = (ValueError, RecursionError, msgspec.MsgspecError)
+_UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.MsgspecError)  # TypeError: a time with no zone.
 
 
 class LedgerFile:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         if not os.path.isfile(path):  # Opening a named pipe would wait for a writer.
             raise file_problem(path, tr("not an ordinary file", "通常のファイルではありません"))
         with naming(path):
@@ -77,7 +84,7 @@ class LedgerFile:
         self._file.close()
 
     def bookmark(self, offset: int) -> Bookmark:
-        with naming(self._path):
+        with naming(self.path):
             self._file.seek(0)
             head = self._file.read(min(offset, _MARK))
             self._file.seek(max(0, offset - _MARK))
@@ -87,20 +94,20 @@ class LedgerFile:
         return bookmark.offset == 0 or self.bookmark(bookmark.offset) == bookmark
 
     def ending(self) -> bytes:
-        with naming(self._path):
+        with naming(self.path):
             self._file.seek(max(0, self._file.seek(0, os.SEEK_END) - 8192))
             return self._file.read()
 
-    def blocks(self, offset: int = 0) -> Iterator[Block]:
-        """Up to the end of the file, but for a last line that is still being written."""
-        while block := self.block_at(offset):
+    def blocks(self, offset: int = 0, end: int = sys.maxsize) -> Iterator[Block]:
+        """Up to `end` or the end of the file, but for a last line that is still being written."""
+        while offset < end and (block := self._block_at(offset, min(_BLOCK, end - offset))):
             yield block
-            offset = block.end
+            offset = block.extent.end
 
-    def block_at(self, offset: int) -> Block | None:
-        with naming(self._path):
+    def _block_at(self, offset: int, size: int) -> Block | None:
+        with naming(self.path):
             self._file.seek(offset)
-            data = self._file.read(_BLOCK)
+            data = self._file.read(size)
             if whole := data.rfind(b"\n") + 1:
                 return _parse(data[:whole], offset + whole)
             data += self._file.readline(LINE_LIMIT + 1 - len(data))
@@ -109,26 +116,27 @@ class LedgerFile:
                 return block if block.edits or data.endswith(b"\n") else None
             while data and not data.endswith(b"\n"):
                 data = self._file.readline(LINE_LIMIT)
-            return Block([], {}, 1, self._file.tell()) if data else None
+            return _checked([], 1, self._file.tell()) if data else None
 
 
 def _parse(data: bytes, end: int) -> Block:
     with suppress(*_UNREADABLE):
-        edits = _decoder.decode_lines(data)
-        stamps = set(map(attrgetter("ts"), edits))
-        moments = dict(zip(stamps, map(datetime.fromisoformat, stamps), strict=True))
-        complete = all(map(attrgetter("tzinfo"), moments.values())) and all(map(attrgetter("file"), edits))
-        if complete and _FIRST_YEAR <= min(stamps) <= max(stamps) < _END_YEAR:
-            return Block(edits, moments, 0, end)
-    edits, moments = [], {}
+        return _checked(_decoder.decode_lines(data), 0, end)
+    edits = []
     lines = [line for line in data.removeprefix(codecs.BOM_UTF8).split(b"\n") if line.strip()]
     for line in lines:
         try:
             edit = _decoder.decode(line)
-            moment = datetime.fromisoformat(edit.ts)
+            if _EARLIEST <= datetime.fromisoformat(edit.ts) < _LATEST:
+                edits.append(edit)
         except _UNREADABLE:
             continue
-        if moment.tzinfo and edit.file and _FIRST_YEAR <= edit.ts < _END_YEAR:
-            edits.append(edit)
-            moments[edit.ts] = moment
-    return Block(edits, moments, len(lines) - len(edits), end)
+    return _checked(edits, len(lines) - len(edits), end)
+
+
+def _checked(edits: list[Edit], bad_lines: int, end: int) -> Block:
+    # Sorting what is nearly in order is quicker than `min` and `max`.
+    moments = sorted(map(datetime.fromisoformat, [edit.ts for edit in edits])) or [_EARLIEST]
+    if not _EARLIEST <= moments[0] <= moments[-1] < _LATEST:
+        raise ValueError
+    return Block(edits, Extent(end, moments[0].timestamp(), moments[-1].timestamp(), bad_lines))

@@ -1,6 +1,7 @@
 """The projects that the app covers."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,9 +12,10 @@ from tui.base import places
 from tui.base.problem import Problem
 from tui.base.project import Project, project_at, remembered_projects
 from tui.base.state import StateFile
-from tui.records.ledger.lines import Bookmark, LedgerFile
+from tui.records.ledger.lines import Bookmark, Edit, LedgerFile
 from tui.records.ledger.location import locator
 from tui.records.ledger.read import Exclusion, files_between
+from tui.records.ledger.report import by_file
 
 RECENT = timedelta(days=7)
 
@@ -56,16 +58,16 @@ def _caught_up(path: Path, seen: _Seen, exclusion: Exclusion) -> _Seen:
     with LedgerFile(path) as file:
         if seen.globs != exclusion.globs or not file.continues(seen.bookmark):
             seen = _Seen()
-        offset, last = seen.bookmark.offset, dict[str, datetime]()
-        for block in file.blocks(offset):
-            offset = block.end
-            for edit in block.edits:
-                moment = block.moments[edit.ts]
-                if last.setdefault(edit.file, moment) < moment:
-                    last[edit.file] = moment
-        folders = dict(seen.folders)
-        for name, moment in last.items():
-            if not exclusion(name):
-                folder = os.path.dirname(name)
-                folders[folder] = max(folders.get(folder, 0), moment.timestamp())
+        offset, folders = seen.bookmark.offset, dict(seen.folders)
+
+        def appended() -> Iterator[Edit]:
+            nonlocal offset
+            for block in file.blocks(offset):
+                offset = block.extent.end
+                yield from block.edits
+
+        for row in by_file(appended()):
+            if not exclusion(row.file):
+                folder = os.path.dirname(row.file)
+                folders[folder] = max(folders.get(folder, 0), datetime.fromisoformat(row.last).timestamp())
         return _Seen(file.bookmark(offset), exclusion.globs, folders)

@@ -11,6 +11,7 @@ from pathlib import Path
 from tui.base import clock, places
 from tui.base.problem import Problem, naming
 from tui.records.ledger.exclusion import Exclusion
+from tui.records.ledger.index import blocks_between, overlaps
 from tui.records.ledger.lines import Block, Bookmark, Edit, LedgerFile
 
 __all__ = ["Edit", "Edits", "Exclusion", "Tail", "edits_between", "file_of", "files_between"]
@@ -46,11 +47,11 @@ def _runs_into(day: date) -> bool:
 
 def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[Edit]:
     edits = block.edits
-    if span and edits:
+    if span and not overlaps(block.extent, *span):
+        return []
+    if span and not span[0].timestamp() <= block.extent.first <= block.extent.last < span[1].timestamp():
         start, end = (moment.astimezone(UTC) for moment in span)  # Moments in one zone compare many times faster.
-        if not start <= min(block.moments.values()) <= max(block.moments.values()) < end:
-            wanted = {ts for ts, moment in block.moments.items() if start <= moment < end}
-            edits = [edit for edit in edits if edit.ts in wanted] if wanted else []
+        edits = [edit for edit in edits if start <= datetime.fromisoformat(edit.ts) < end]
     if exclusion and (hidden := set(filter(exclusion, {edit.file for edit in edits}))):
         edits = [edit for edit in edits if edit.file not in hidden]
     return edits
@@ -74,8 +75,8 @@ class Edits:
         for path in self.files:
             try:
                 with LedgerFile(path) as file:
-                    for block in file.blocks():
-                        self.bad_lines += block.bad_lines
+                    for block in blocks_between(file, *self._span) if self._span else file.blocks():
+                        self.bad_lines += block.extent.bad_lines
                         yield _select(block, self._span, self._exclusion)
             except Problem as problem:
                 self.problems.append(problem)
@@ -119,9 +120,10 @@ class Tail:
         for path in files_between(*span):
             try:
                 with LedgerFile(path) as file:
-                    for block in file.blocks(self._bookmarks.get(path, Bookmark()).offset):
-                        self._bookmarks[path] = file.bookmark(block.end)
-                        self.bad_lines += block.bad_lines
+                    known = self._bookmarks.get(path)
+                    for block in file.blocks(known.offset) if known else blocks_between(file, *span):
+                        self._bookmarks[path] = file.bookmark(block.extent.end)
+                        self.bad_lines += block.extent.bad_lines
                         yield _select(block, span, self._exclusion)
             except Problem as problem:
                 self.problems.append(problem)

@@ -1,23 +1,26 @@
 """Edits summed up by file, as the jq report does it."""
 
 import os
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-
-import msgspec
 
 from tui.base.project import project_at
 from tui.records.ledger.lines import Edit
 from tui.records.ledger.location import locator
 
 
-class FileEdits(msgspec.Struct, gc=False):
-    file: str
-    edits: int
-    last: str
-    """The latest `ts`, as it is written."""
-    agents: tuple[str, ...]
+class FileEdits:
+    """A plain class with slots, which Python changes faster than any other kind of record."""
+
+    __slots__ = ("agents", "edits", "file", "last")
+
+    def __init__(self, first: Edit) -> None:
+        self.file = first.file
+        self.edits = 1
+        self.last = first.ts
+        self.agents: tuple[str, ...] = (sys.intern(first.agent),)
 
 
 def by_file(edits: Iterable[Edit]) -> list[FileEdits]:
@@ -25,16 +28,17 @@ def by_file(edits: Iterable[Edit]) -> list[FileEdits]:
     rows: dict[str, FileEdits] = {}
     agents: dict[str, set[str]] = {}
     for edit in edits:
-        row = rows.get(edit.file)
-        if row is None:
-            rows[edit.file] = FileEdits(edit.file, 1, edit.ts, (edit.agent,))
+        try:
+            row = rows[edit.file]
+        except KeyError:
+            rows[edit.file] = FileEdits(edit)
             continue
         row.edits += 1
         if edit.ts > row.last:
             row.last = edit.ts
         if edit.agent not in row.agents:
             if len(row.agents) < 8:  # A tuple is smaller and quicker for a few; a set keeps thousands linear.
-                row.agents += (edit.agent,)
+                row.agents += (sys.intern(edit.agent),)
             else:
                 agents.setdefault(edit.file, set()).add(edit.agent)
     for row in rows.values():
