@@ -83,6 +83,11 @@ def test_a_large_file_gives_the_same_hours_at_every_read_also_out_of_order_and_a
     assert read(*hour) == read(*hour) == (expected[::-1], 0)
 
 
+def test_a_line_whose_session_and_agent_are_null_still_counts():
+    add(DAY, line(NOON, "/a", agent=None, session=None))
+    assert read() == (["/a"], 0)
+
+
 def test_a_long_line_within_the_limit_is_read():
     record(NOON, "x" * 900_000, times=2)
     assert read() == (["x" * 900_000] * 2, 0)

@@ -17,6 +17,7 @@ NOW = datetime.fromisoformat("2026-03-14T06:30:05Z")
         ("intro\n\n## C# notes ##\n# Later", "C# notes"),
         ("---\n# a comment\na: b\n---\n# Real", "Real"),
         ("````sh\n```\n# a comment\n````\n# Real", "Real"),
+        ("---\ra: b\r---\r# Real", "Real"),
         ("Underlined\n=====\n", "Underlined"),
         ("#tag\n    # code\n", ""),
         ("\ufeff# 題\r\n", "題"),

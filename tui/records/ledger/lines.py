@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -60,6 +61,8 @@ class Bookmark(NamedTuple):
 
 
 _decoder = msgspec.json.Decoder(Edit)
+# What jq writes for a field that a payload lacks.
+_UNKNOWN = re.compile(rb'("(?:session|agent|tool)": ?)null')
 _UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.MsgspecError)  # TypeError: a time with no zone.
 
 
@@ -126,7 +129,7 @@ def _parse(data: bytes, end: int) -> Block:
     lines = [line for line in data.removeprefix(codecs.BOM_UTF8).split(b"\n") if line.strip()]
     for line in lines:
         try:
-            edit = _decoder.decode(line)
+            edit = _decoder.decode(_UNKNOWN.sub(rb'\1""', line) if b"null" in line else line)
             if _EARLIEST <= datetime.fromisoformat(edit.ts) < _LATEST:
                 edits.append(edit)
         except _UNREADABLE:

@@ -88,7 +88,7 @@ def _head(path: Path) -> str:
         if path.is_file():
             with open(path, "rb") as file:
                 text: str = webencodings.decode(file.read(_HEAD), webencodings.UTF8)[0]
-            return "" if "\0" in text else text
+            return "" if "\0" in text else re.sub(r"\r\n?", "\n", text)
     return ""
 
 
