@@ -26,7 +26,7 @@ def own_commits(main: Path, start: datetime, end: datetime, exclusion: Exclusion
     if output is None:
         cause = tr("git cannot read its history; try `git log` there", "履歴を読めません。`git log` で確認してください")
         raise file_problem(main, cause)
-    name, email = _identity(main) if output else ("", "")
+    name, email = identity(main) if output else ("", "")
     found = {}
     for record in output.split("\0")[1:]:
         sha, seconds, author, address, subject, *lines = record.split("\n")
@@ -41,7 +41,7 @@ def own_commits(main: Path, start: datetime, end: datetime, exclusion: Exclusion
     return sorted(found.values(), key=lambda commit: commit.at, reverse=True)[::-1]
 
 
-def _identity(main: Path) -> tuple[str, str]:
+def identity(main: Path) -> tuple[str, str]:
     """Empty where git has not been told who the user is; then every commit counts."""
     name, _, rest = (git(main, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT") or "").partition(" <")
     return name, rest.partition(">")[0]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -77,15 +78,9 @@ class _Search(NamedTuple):
         yield from self._in_chart(root / places.ARCHIVE, "archive")
         known = known_projects(root)
         trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
-        seen = set[tuple[object, ...]]()
-        for project in filter(self._may_read, trees):
-            if self.cancelled():
-                return
-            here = list(self._in_project(project))
-            keys = [(project.main, hit.path.relative_to(project.tree), hit.line) for hit in here]
-            # Each worktree has a copy of the plan.
-            yield from (hit for hit, key in zip(here, keys, strict=True) if key not in seen)
-            seen.update(keys)
+        projects = list(filter(self._may_read, trees))
+        yield from self._each_once(projects, self._in_plans)
+        yield from self._each_once(projects, self._in_results)
         yield from self._in_logs(LogOwners(known, self.exclusion))
 
     @contextmanager
@@ -124,10 +119,23 @@ class _Search(NamedTuple):
                 yield Hit(stamp.at.date() if stamp else changed, source, path, before + number, line, entry)
             before += piece.count("\n")
 
-    def _in_project(self, project: Project) -> Iterator[Hit]:
-        tree = project.tree
-        for path in filter(None, (*find_plans(tree), find_notes(tree))):
+    def _each_once(self, projects: list[Project], look: Callable[[Project], Iterator[Hit]]) -> Iterator[Hit]:
+        """Each worktree has a copy of what is committed."""
+        first_in: dict[tuple[Path, Path, str], Project] = {}
+        for project in takewhile(lambda _: not self.cancelled(), projects):
+            for hit in look(project):
+                if (
+                    first_in.setdefault((project.main, hit.path.relative_to(project.tree), hit.line), project)
+                    is project
+                ):
+                    yield hit
+
+    def _in_plans(self, project: Project) -> Iterator[Hit]:
+        for path in filter(None, (*find_plans(project.tree), find_notes(project.tree))):
             yield from self._in_file(path, "plan", self._changed(path), project)
+
+    def _in_results(self, project: Project) -> Iterator[Hit]:
+        tree = project.tree
         requests, problems = read_requests(tree, archived=True)
         for problem in problems:
             self.report(problem)

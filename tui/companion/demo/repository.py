@@ -1,0 +1,56 @@
+"""A git repository with a past, made in a few processes however many commits it has."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from tui.base.git import git
+from tui.base.problem import file_problem, naming
+from tui.base.words import tr
+from tui.insight.commits import identity
+
+
+class Change(NamedTuple):
+    at: datetime
+    subject: str
+    files: Mapping[str, str]
+
+
+def make_repository(tree: Path, changes: Sequence[Change]) -> None:
+    """`changes` are oldest first. Each file is left as its last change made it, with that change's time."""
+    with naming(tree):
+        tree.mkdir(parents=True, exist_ok=True)
+    git(tree, "init", "-q", "--template=", "-b", "main")
+    git(tree, "config", "user.name", "demo")
+    git(tree, "config", "user.email", "demo@example.com")
+    author = "{} <{}>".format(*identity(tree))
+    # Without the user's GIT_ variables, which can point git at a real repository.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    stream = "".join(_commit(change, author) for change in changes).encode()
+    for arguments, given in ((["fast-import", "--quiet"], stream), (["read-tree", "--reset", "-u", "main"], b"")):
+        command = ["git", f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *arguments]
+        if subprocess.run(command, input=given, env=environment, capture_output=True).returncode:
+            cause = tr(
+                "git could not make a repository; 2.28 or later is needed",
+                "git でリポジトリを作れません。2.28 以降が必要です",
+            )
+            raise file_problem(tree, cause)
+    for name, at in {name: change.at for change in changes for name in change.files}.items():
+        backdate(tree / name, at)
+
+
+def backdate(path: Path, at: datetime) -> None:
+    with naming(path):
+        os.utime(path, (at.timestamp(), at.timestamp()))
+
+
+def _commit(change: Change, author: str) -> str:
+    def data(text: str) -> str:
+        return f"data {len(text.encode())}\n{text}\n"
+
+    files = "".join(f"M 644 inline {name}\n{data(text)}" for name, text in change.files.items())
+    stamp = f"{int(change.at.timestamp())} {change.at:%z}"
+    return f"commit refs/heads/main\ncommitter {author} {stamp}\n{data(change.subject)}{files}"
