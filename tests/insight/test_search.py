@@ -163,5 +163,16 @@ def test_a_line_matches_exactly_when_its_folded_form_holds_the_words(text, words
         wanted = [(n, line) for n, line in enumerate(text.split("\n"), 1) if all(t in fold(line) for t in terms)]
         assert list(matching_lines(text, terms)) == wanted
         for _, line in wanted:
-            assert len(around(line, terms, 9)) <= 9
+            assert terms[0] in fold(around(line, terms, 4))
             assert all(any(t in fold(line[start:end]) for t in terms) for start, end in spans(line, terms))
+
+
+def test_a_log_that_changes_or_goes_is_never_found_as_it_was(home):
+    path = save(places.logs_home() / "api/a.md", "alpha\n", at(9))
+    assert lines(home, "alpha") == ["alpha"]
+    write(path.with_name(".swap"), "omega\n").replace(path)
+    save(path, "omega\n", at(9))
+    assert (lines(home, "alpha"), lines(home, "omega")) == ([], ["omega"])
+    shutil.rmtree(path.parent)
+    assert lines(home, "omega") == []
+    assert not [file for file in places.cache_folder().rglob("*.json") if "omega" in file.read_text()]

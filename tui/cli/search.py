@@ -1,14 +1,17 @@
 """`itako-tui search`"""
 
+from functools import cache
+
 import click
 
 from tui.base import clock
+from tui.base.plain import shorten
 from tui.base.problem import tilde
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say_json, table, warn
 from tui.insight.matching import around, terms_of
-from tui.insight.search import SOURCES, search
+from tui.insight.search import SOURCES, Hit, search
 from tui.records.ledger.read import Exclusion
 
 _LONGEST_LINE = 500
@@ -33,18 +36,13 @@ def command(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> No
             ]
         )
         return
-    table(
-        (tr("Date", "日付"), tr("Source", "種類"), tr("Where", "場所"), tr("Line", "内容")),
-        (
-            (
-                str(hit.date),
-                str(SOURCES[hit.source]),
-                f"{tilde(hit.path)}:{hit.number}",
-                around(hit.line, terms, _LONGEST_LINE),
-            )
-            for hit in hits
-        ),
-    )
+    names, place = {source: str(name) for source, name in SOURCES.items()}, cache(tilde)
+
+    def row(hit: Hit) -> tuple[str, ...]:
+        text = shorten(around(hit.line, terms, _LONGEST_LINE), _LONGEST_LINE)
+        return str(hit.date), names[hit.source], f"{place(hit.path)}:{hit.number}", text
+
+    table((tr("Date", "日付"), tr("Source", "種類"), tr("Where", "場所"), tr("Line", "内容")), map(row, hits))
     if not hits:
         warn(tr("nothing found", "見つかりませんでした"))
 

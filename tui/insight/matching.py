@@ -5,13 +5,15 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from tui.base.plain import shorten
-
+_WIDE = re.compile("[\u3000\uff01-\uff5e]")
 _CLUSTER = re.compile("(?s).[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*")
 
 
 def fold(text: str) -> str:
     """Line ends stay where they are, so a line of the folded text is the same line of the original."""
+    # Without these few, most Japanese passes the quick check that spares it the whole of NFKC.
+    for wide in set(_WIDE.findall(text)):
+        text = text.replace(wide, unicodedata.normalize("NFKC", wide))
     return unicodedata.normalize("NFKC", text).casefold()
 
 
@@ -27,7 +29,7 @@ def matching_lines(text: str, terms: Sequence[str]) -> Iterator[tuple[int, str]]
     if all(term in folded for term in terms):
         first, others = terms[0], terms[1:]
         for number, (line, plain) in enumerate(zip(text.split("\n"), folded.split("\n"), strict=True), 1):
-            if first in plain and all(term in plain for term in others):
+            if first in plain and all(map(plain.__contains__, others)):
                 yield number, line
 
 
@@ -40,12 +42,12 @@ def spans(line: str, terms: Sequence[str]) -> list[tuple[int, int]]:
     return sorted((origin[match.start()][0], origin[match.end() - 1][1]) for match in found)
 
 
-def around(line: str, terms: Sequence[str], length: int) -> str:
-    """At most `length` characters of a line, with the first term in view however long the line is."""
+def around(line: str, terms: Sequence[str], room: int) -> str:
+    """A line from shortly before the first term, if that would otherwise lie beyond `room` characters."""
     line = line.strip()
-    if len(line) <= length:
+    if len(line) <= room or terms[0] in fold(line[:room]) or terms[0] not in fold(line):
         return line
     # Folding can change the length of what comes before the term, so the place is found by halving.
     end = bisect_left(range(len(line)), True, key=lambda end: terms[0] in fold(line[:end]))
-    start = max(0, end - len(terms[0]) - length // 3) if terms[0] in fold(line[:end]) else 0
-    return shorten("…" * bool(start) + line[start : start + length + 1], length)
+    start = max(0, end - len(terms[0]) - room // 2)
+    return "…" * bool(start) + line[start:]

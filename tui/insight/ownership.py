@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tui.base import places
 from tui.base.files import signature
-from tui.base.problem import Problem, naming
+from tui.base.problem import Problem
 from tui.base.project import Project, project_at, remembered_projects
 from tui.base.state import StateFile
 from tui.records.ledger.location import locator
@@ -60,11 +60,9 @@ def known_projects(root: Path) -> list[Project]:
     return list(dict.fromkeys([project_at(root), *remembered_projects(), *edited]))
 
 
-def log_folders() -> list[Path]:
-    home = places.logs_home()
-    with naming(home), suppress(FileNotFoundError), os.scandir(home) as entries:
-        return sorted(home / entry.name for entry in entries if os.path.isdir(entry) and entry.name[0] != ".")
-    return []
+def nobodys(log: Path) -> Project:
+    """Stands for the project of a log that has no certain one, wherever leave to tell a model is asked."""
+    return Project(log.parent, log.parent, False)
 
 
 class Owner(NamedTuple):

@@ -1,4 +1,4 @@
-"""Finding words in the chart, its archive, plans, cowork results and logs. There is no index to go stale."""
+"""Finding words in the chart, its archive, plans, cowork results and logs."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -14,14 +14,15 @@ from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
 from tui.insight.matching import fold, matching_lines, terms_of
-from tui.insight.ownership import LogOwners, is_excluded, known_projects, log_folders, main_of, names_excluded
+from tui.insight.ownership import LogOwners, is_excluded, known_projects, main_of, names_excluded, nobodys
+from tui.insight.sifting import forget_all_but, log_folders, logs_that_may_hold
 from tui.insight.sources import is_own_file
 from tui.records.chart.chart import Chart
 from tui.records.chart.entries import Placed
 from tui.records.cowork.request import read_requests
 from tui.records.cowork.result import result_path
 from tui.records.ledger.read import Exclusion
-from tui.records.logs import Log, newest_logs
+from tui.records.logs import Log
 from tui.records.plan.finding import find_notes, find_plans, modified
 
 Source = Literal["chart", "archive", "plan", "cowork", "log"]
@@ -76,6 +77,8 @@ class _Search(NamedTuple):
     def everywhere(self, root: Path) -> Iterator[Hit]:
         yield from self._in_chart(root / places.CHART, "chart")
         yield from self._in_chart(root / places.ARCHIVE, "archive")
+        if self.cancelled():
+            return
         known = known_projects(root)
         trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
         projects = list(filter(self._may_read, trees))
@@ -157,9 +160,11 @@ class _Search(NamedTuple):
     def _in_logs(self, owners: LogOwners) -> Iterator[Hit]:
         logs: list[Log] = []
         with self._reading(places.logs_home()):
-            for folder in log_folders():
+            folders = [folder for folder in log_folders() if not self.exclusion(str(folder))]
+            forget_all_but(folders)
+            for folder in takewhile(lambda _: not self.cancelled(), folders):
                 with self._reading(folder):
-                    logs += [] if self.exclusion(str(folder)) else newest_logs(folder)
+                    logs += logs_that_may_hold(folder, self.terms, self.cancelled)
         for path, at in sorted(logs, key=lambda log: log.modified.timestamp(), reverse=True):
             if self.cancelled():
                 return
@@ -172,7 +177,7 @@ class _Search(NamedTuple):
             if lines and not (owner := owners.of(path)).hidden and self._may_read(owner.project):
                 for number, line in lines:
                     if not names_excluded(line, owner.project and owner.project.tree, self.exclusion):
-                        yield Hit(at.date(), "log", path, number, line, "", owner.project)
+                        yield Hit(at.date(), "log", path, number, line, "", owner.project or nobodys(path))
 
 
 def _pieces(text: str, entries: Iterator[Placed]) -> Iterator[tuple[str, Placed | None]]:

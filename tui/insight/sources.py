@@ -13,14 +13,15 @@ from typing import NamedTuple
 from tui.base.problem import Problem, tilde
 from tui.base.project import Project
 from tui.base.words import count, tr
-from tui.insight.ownership import LogOwners, known_projects, log_folders, names_excluded
+from tui.insight.ownership import LogOwners, known_projects, names_excluded
 from tui.insight.plan_status import plans_of
+from tui.insight.sifting import log_folders, logs_between
 from tui.records.cowork.request import Request, ended_between
 from tui.records.cowork.shown import shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
 from tui.records.ledger.location import locator
 from tui.records.ledger.read import Edit, Exclusion, edits_between
-from tui.records.logs import newest_logs, title_of
+from tui.records.logs import title_of
 from tui.records.plan import Finished, Item, Plan, Result, finished_between, last_result
 from tui.records.plan.finding import modified
 
@@ -88,7 +89,7 @@ def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -
     for folder in log_folders():
         try:
             if modified(folder) >= since.timestamp():
-                recent += [log for log in newest_logs(folder) if since <= log.modified < now]
+                recent += logs_between(folder, since, now)
         except Problem as problem:
             problems += [] if exclusion(str(folder)) else [str(problem)]
     owners, new = LogOwners(known_projects(root) if recent else (), exclusion), []

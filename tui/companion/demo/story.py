@@ -77,8 +77,9 @@ PAST = (
         commit=Phrase("Read both forms of Retry-After", "Retry-After の両形式を読む"), ticks=True,
     ),
     Step(
-        3, 13, Phrase("Write the handbook's error page", "ハンドブックのエラーの章を書く"), "done", project=HANDBOOK,
-        edits=(("errors.md", 12), ("index.md", 2)), commit=Phrase("Explain the error codes", "エラーコードの説明を追加"),
+        3, 13, Phrase("Write the handbook's error page", "ハンドブックのエラーの章を書く"), "done",
+        project=HANDBOOK, edits=(("errors.md", 12), ("index.md", 2)),
+        commit=Phrase("Explain the error codes", "エラーコードの説明を追加"),
         log=("writer-errors", Phrase(
             "# The error page, first draft\n\nTwo codes have no example yet. Retry advice is left for later.\n",
             "# エラーの章の初稿\n\n2つのコードにはまだ例がありません。再試行の説明は後回しにしました。\n",
