@@ -18,7 +18,6 @@ from tui.base.words import short_day, tr
 from tui.insight.digest import counts
 from tui.insight.review import Period, Review, day_of, review, week_of
 from tui.insight.review_text import Line, markdown, nothing_recorded, sections
-from tui.records.ledger.read import Exclusion
 
 # Braille, because the block elements are two cells wide in many Japanese terminals.
 _LEVELS = " ⣀⣤⣶⣿"
@@ -97,7 +96,10 @@ def _charts(report: Review) -> list[Row]:
     activity = report.activity
     days = {short_day(day): edits for day, edits in report.edits_by_day().items() if day <= report.now.date()}
     projects = {activity.name_of(work.project): work.edits for work in activity.work[:_MOST_PROJECT_BARS] if work.edits}
-    return [*_bars(tr("Edits by day", "日別の編集"), days), *_bars(tr("Edits by project", "プロジェクト別の編集"), projects)]
+    return [
+        *_bars(tr("Edits by day", "日別の編集"), days),
+        *_bars(tr("Edits by project", "プロジェクト別の編集"), projects),
+    ]
 
 
 def _bars(title: str, values: Mapping[str, int]) -> list[Row]:

@@ -52,7 +52,9 @@ class Search(Tab):
         if len(rows) > MOST_HITS:
             yield page(tr(f"The first {MOST_HITS:,} lines; add a word", f"最初の {MOST_HITS:,} 件。語を足すと絞れます"))
         else:
-            yield page(tr(count(len(rows), "line"), f"{len(rows):,} 件"), tr("Nothing matches.", "該当するものがありません。"))
+            yield page(
+                tr(count(len(rows), "line"), f"{len(rows):,} 件"), tr("Nothing matches.", "該当するものがありません。")
+            )
 
     async def open(self, row: Row) -> None:
         hit: Hit = row.data

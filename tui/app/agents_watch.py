@@ -1,0 +1,127 @@
+"""Keeping the hotspot and cowork panes up with the files."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import TYPE_CHECKING
+
+from tui.agents import failures
+from tui.app import panes
+from tui.app.feed import Feed
+from tui.app.lines import line
+from tui.app.threads import off_screen
+from tui.base import clock
+from tui.base.project import Project, remembered_file
+from tui.base.words import count, tr
+from tui.companion.once import first_time
+from tui.records.cowork.request import Request
+from tui.records.cowork.shown import shown_requests, watched_paths
+from tui.records.ledger.hotspots import Hotspot, TodaysHotspots
+from tui.records.ledger.projects import covered_projects
+from tui.records.ledger.read import file_of
+
+if TYPE_CHECKING:
+    from tui.app.app import Itako
+
+
+class AgentsWatch:
+    def __init__(self, app: "Itako") -> None:
+        self._app = app
+        self._opened = clock.now()
+        self._day: date | None = None
+        self._today = TodaysHotspots(app.host.exclusion)
+        self.projects: list[Project] = []
+        self._requests: list[tuple[Request, Project]] = []
+        self._announced: set[str] = set()
+        self._ledger, self._cowork = Feed(self._read_ledger, 0.1), Feed(self._read_requests, 0.05)
+        self._covering, self._hooks = Feed(self._read_projects, 1.0), Feed(self._read_failures)
+        for feed in self._feeds:
+            app.spawn(feed.keep_running())
+            feed.wake()
+
+    @property
+    def _feeds(self) -> tuple[Feed, ...]:
+        return self._ledger, self._covering, self._hooks, self._cowork
+
+    def start_over(self) -> None:
+        """After a change of settings or language."""
+        self._today = TodaysHotspots(self._app.host.exclusion)
+        for feed in self._feeds:
+            feed.wake()
+
+    def tick(self, now: datetime) -> None:
+        if now.date() != self._day:
+            self.start_over()
+        elif self._requests:
+            self._show_requests(now)
+
+    async def _read_ledger(self) -> None:
+        now, today = clock.now(), self._today
+
+        def read() -> list[Hotspot]:
+            utc = now.astimezone(UTC).date()
+            self._app.follow("ledger", [file_of(utc + timedelta(days)) for days in (-1, 0, 1)], self._edited)
+            return today.refresh(now)
+
+        self._day = now.date()
+        self._app.home.show_hotspots(panes.hotspot_rows(await off_screen(read)))
+        bad = today.bad_lines
+        skipped = tr(f"{count(bad, 'bad line')} skipped", f"読めない行 {bad}") if bad else ""
+        self._app.home.subtitle(self._app.home.hotspots, line(skipped))
+        self._app.home.show_problems({"ledger": list(map(str, today.problems))})
+
+    def _edited(self) -> None:
+        self._ledger.wake()
+        self._covering.wake()
+
+    async def _read_projects(self) -> None:
+        def read() -> list[Project]:
+            self._app.follow("projects", [remembered_file().path], self._covering.wake)
+            return covered_projects(self._app.root, clock.now(), self._app.host.exclusion)
+
+        before, self.projects = self.projects, await off_screen(read)
+        if set(before) != set(self.projects):
+            self._cowork.wake()
+
+    async def _read_requests(self) -> None:
+        projects, excluded = {project.tree: project for project in self.projects}, self._app.host.exclusion
+
+        def read() -> tuple[list[Request], list[str]]:
+            self._app.follow("cowork", watched_paths(projects), self._cowork.wake)
+            requests, problems = shown_requests(projects)
+            return [request for request in requests if not excluded(str(request.path))], list(map(str, problems))
+
+        requests, problems = await off_screen(read)
+        self._requests = [(request, projects[request.tree]) for request in requests]
+        self._app.home.show_problems({"cowork": problems})
+        self._show_requests(clock.now())
+
+    def _show_requests(self, now: datetime) -> None:
+        rows = panes.request_rows(self._requests, now)
+        if not rows or [row.text for row in rows] != [row.text for row in self._app.home.requests.rows]:
+            self._app.home.show_requests(rows)
+        else:
+            self._app.home.requests.rows = rows
+        news = {}
+        for request, _ in self._requests:
+            at = request.deadline if request.overdue(now) else request.ended
+            if at and at >= self._opened.replace(second=0, microsecond=0):
+                news[f"request:{request.tree}:{request.id}:{request.is_open}"] = request
+        if fresh := {key: request for key, request in news.items() if key not in self._announced}:
+            self._app.spawn(self._announce(fresh))
+        self._announced = set(news)
+
+    async def _announce(self, requests: dict[str, Request]) -> None:
+        ours = await off_screen(lambda: [request for key, request in requests.items() if first_time(key)])
+        for request in ours[:1]:
+            if request.is_open:
+                public = tr("A cowork request is overdue", "依頼が期限を過ぎました")
+            else:
+                public = tr("A cowork request has ended", "依頼が終わりました")
+            self._app.say(f"{public}: {request.title}")
+            await self._app.reach_user(public)
+
+    async def _read_failures(self) -> None:
+        def read() -> list[str]:
+            self._app.follow("hooks", [failures.path()], self._hooks.wake)
+            return failures.recent(clock.now())[:1]
+
+        self._app.home.show_problems({"hooks": await off_screen(read)})

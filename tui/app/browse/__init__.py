@@ -1,0 +1,1 @@
+"""The browse screen and its tabs, each loaded when it is first opened."""

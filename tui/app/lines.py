@@ -1,0 +1,77 @@
+"""Text as the screen shows it. Nothing here parses markup, so other people's text stays text."""
+
+import re
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tui.base.plain import one_line, visible
+
+MUTED, STRONG, ACCENT = "$text-muted", "bold", "$text-primary"
+GOOD, NOTICE, BAD = "$text-success", "$text-warning", "$text-error"
+
+# A word, or one wide character with the marks that must not start or end a line.
+_WIDE = "\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60"
+_PIECE = re.compile(rf"[「『（]*(?:[^\s{_WIDE}]+|.)[、。，．！？」』）ーぁぃぅぇぉっゃゅょァィゥェォッャュョ]{{0,3}} *")
+_LONGEST = 4000
+
+
+def line(*parts: str | tuple[str, str] | Content) -> Content:
+    """One line, from plain texts and `(text, style)` pairs. Escapes and line breaks in them are made harmless."""
+
+    def safe(text: str) -> str:
+        return re.sub(r"[\n\t]", " ", visible(text[:_LONGEST]))
+
+    return Content.assemble(
+        *(
+            safe(part) if isinstance(part, str) else part if isinstance(part, Content) else (safe(part[0]), part[1])
+            for part in parts
+        )
+    )
+
+
+def fit(text: str, width: int) -> str:
+    """Cut or padded to exactly this many cells, for a column."""
+    return Content(one_line(text, width + 2)).truncate(max(width, 1), ellipsis=True, pad=True).plain
+
+
+def bar(part: float, whole: float, width: int) -> Content:
+    """Anything above nothing shows. The glyphs are ones that are narrow in Japanese terminals too."""
+    filled = min(width, max(1, round(width * part / whole))) if part > 0 and whole > 0 else 0
+    return line(("▰" * filled, ACCENT), ("▱" * (width - filled), "$foreground 25%"))
+
+
+class Paragraph(NamedTuple):
+    """One line of text that wraps, hanging from its lead."""
+
+    text: str | Content
+    style: str = ""
+    lead: Content = Content()
+
+    def wrapped(self, width: int) -> list[Content]:
+        text = self.text if isinstance(self.text, Content) else line((self.text.expandtabs(4), self.style))
+        hang = self.lead.cell_length
+        first, *rest = text.divide(_breaks(text.plain, max(4, width - hang))) or [text]
+        return [self.lead + first.rstrip(), *(part.rstrip().pad_left(hang) for part in rest)]
+
+
+def paragraphs(text: str, style: str = "", lead: Content | None = None) -> list[Paragraph]:
+    """Any text. A very long line is cut up, so that no paragraph is slow to wrap."""
+    step, lead = _LONGEST // 4, lead or Content()
+    pieces = [each[at : at + step] for each in text.split("\n") for at in range(0, len(each) or 1, step)]
+    blank = Content(" " * lead.cell_length)
+    return [Paragraph(piece.removesuffix("\r"), style, blank if at else lead) for at, piece in enumerate(pieces)]
+
+
+def _breaks(text: str, width: int) -> list[int]:
+    """Rich breaks only at spaces, which leaves Japanese lines half empty."""
+    breaks, used = [], 0
+    for match in _PIECE.finditer(text):
+        size = cell_len(match[0].rstrip())
+        for offset, piece in [(0, match[0])] if size <= width else enumerate(match[0]):
+            if used and used + cell_len(piece.rstrip()) > width:
+                breaks.append(match.start() + offset)
+                used = 0
+            used += cell_len(piece)
+    return breaks

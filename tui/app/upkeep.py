@@ -1,0 +1,106 @@
+"""What runs behind the screen once it is up: the alarm, the watcher and the settings."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui.app.feed import Feed
+from tui.app.threads import off_screen
+from tui.base import clock, places
+from tui.base.problem import Problem
+from tui.base.settings import load_settings
+from tui.base.watch import Watcher
+from tui.base.words import tr
+from tui.companion.desk import talks_path
+from tui.companion.once import first_time
+from tui.companion.view import View
+from tui.schedule.alarm import Alarm
+from tui.schedule.journal import journal_path, next_slot
+
+if TYPE_CHECKING:
+    from tui.app.app import Itako
+
+
+class Upkeep:
+    def __init__(self, app: "Itako") -> None:
+        self._app = app
+        self._loop = asyncio.get_running_loop()
+        self._wakers: dict[str, Callable[[], None]] = {}
+        self._watcher = Watcher(self._changed)
+        self._settings, self._slow = Feed(self._read_settings), Feed(self._tick)
+        self._alarm = Alarm(self._ring)
+        self._set_for: tuple[datetime | None, ...] = ()
+
+    async def start(self) -> None:
+        root, look = self._app.root, self._app.session.looking.wake
+
+        def watch() -> None:
+            self.follow("desk", [root / places.CHART, journal_path(root), talks_path(root)], look)
+            self.follow("settings", [places.settings_file()], self._settings.wake)
+
+        self._alarm.start()
+        await off_screen(watch)
+        for feed in (self._settings, self._slow):
+            self._app.spawn(feed.keep_running())
+        self._settings.wake()
+        look()
+
+    def stop(self) -> None:
+        self._alarm.stop()
+        self._watcher.close()
+
+    def follow(self, topic: str, paths: Iterable[Path], wake: Callable[[], None]) -> None:
+        """From any thread. `wake` is called on the UI thread."""
+        self._wakers[topic] = wake
+        self._watcher.follow(topic, paths)
+
+    def set_alarm(self, view: View) -> None:
+        if self._set_for != (view.next_slot,):
+            self._set_for = (view.next_slot,)
+            self._alarm.follow(lambda now: next_slot(view.journal, view.timetable, now.astimezone()))
+
+    def _changed(self, topic: str) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._wakers[topic])
+
+    def _ring(self) -> None:
+        self._app.session.looking.wake()
+        self._slow.wake()
+
+    async def _tick(self) -> None:
+        if self._app.agents:
+            self._app.agents.tick(clock.now())
+        await self._app.session.voice.rest(if_idle=True)
+        await off_screen(self._watcher.recheck)
+
+    async def _read_settings(self) -> None:
+        try:
+            settings = await off_screen(load_settings)
+        except Problem as problem:
+            self._app.home.show_problems({"settings": [str(problem)]})
+        else:
+            self._app.home.show_problems({"settings": []})
+            if settings != self._app.settings:
+                self._app.take_settings(settings)
+
+    async def offer_a_model(self) -> None:
+        """Once, between check-ins, as a paragraph that takes no key."""
+
+        def find() -> str:
+            from tui.voices.backends import available_backends
+
+            found = available_backends(self._app.settings.model)
+            return found[0] if found and first_time("offer") else ""
+
+        if self._app.settings.model.backend == "builtin" and (backend := await off_screen(find)):
+            key = self._app.host.key("palette")
+            self._app.session.offer = tr(
+                f"A model could find the words instead ({backend} is here). When you answer, it would be sent your "
+                f"memos and recent history. To see exactly what, or to switch: {key}, then “voice”.",
+                f"モデルと会話することもできます（{backend} が使えます）。答えるたびに、メモや最近の履歴が送られます。"
+                f"送る内容の確認と切り替えは、{key} から「話し手」を選んでください。",
+            )
+            self._app.session.redraw()
