@@ -138,7 +138,9 @@ def test_a_long_list_keeps_its_latest_and_says_how_many_it_left(home):
     assert "13 new logs" in text and "Log: 3 earlier, not listed\n    - Log: Note 3\n" in text
 
 
-@pytest.mark.parametrize(("zone", "hours"), [("America/New_York", {0: 1, 1: 2}), ("Asia/Kathmandu", {10: 1, 11: 1, 12: 1})])
+@pytest.mark.parametrize(
+    ("zone", "hours"), [("America/New_York", {0: 1, 1: 2}), ("Asia/Kathmandu", {10: 1, 11: 1, 12: 1})]
+)
 def test_hours_are_local_when_clocks_go_back_or_the_zone_is_uneven(home, monkeypatch, zone, hours):
     monkeypatch.setenv("TZ", zone)
     time.tzset()

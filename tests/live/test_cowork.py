@@ -1,4 +1,7 @@
 # ruff: noqa: F811
+import re
+import subprocess
+
 import pytest
 
 from tests.support.cowork import background, new, outcome, project, until_waiting  # noqa: F401
@@ -61,3 +64,28 @@ def test_cancelling_a_request_stops_the_real_claude(claude, project, background)
     itako("cowork", "cancel")
     assert outcome(run, 3).startswith("CANCELLED")
     eventually(lambda: claude.requests[0].abandoned)
+
+
+def test_the_installed_skill_gives_the_agent_a_command_that_writes_a_request(claude, project):
+    def agent(request):
+        if len(claude.requests) > 1:
+            return "Paste the line."
+        [command] = re.findall(r"(?s)```sh\n( +\S[^\n]* cowork new .*?)```", request.user)
+        command = re.sub(r"(?m)^ +", "", command).replace("path/to/file", "README.md")
+        return Reply(tools=[("Bash", {"command": command})])
+
+    itako("install", "--yes")
+    claude.replies = agent
+    command = [
+        "claude",
+        "-p",
+        "/cowork check the wording",
+        "--permission-mode",
+        "acceptEdits",
+        "--allowedTools",
+        "Bash",
+    ]
+    subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=120)
+    assert "second agent: check the wording" in claude.requests[0].user
+    assert "and do what it asks" in claude.requests[-1].user
+    assert "# The title" in (project / "ops/active/cowork-pending.md").read_text()

@@ -22,3 +22,8 @@ def one_line(text: str, limit: int = 200) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def number_in(typed: str) -> int | None:
+    """A bare number, `1` or `１`, which picks a choice. Anything else, such as `3 tests fail`, is text."""
+    return int(typed) if re.fullmatch(r"\s*[0-9０-９]{1,3}\s*", typed) else None

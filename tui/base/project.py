@@ -62,7 +62,7 @@ def _main_repository(tree: Path) -> Path:
     return tree
 
 
-def _remembered() -> StateFile[list[str]]:
+def remembered_file() -> StateFile[list[str]]:
     return StateFile(places.state_folder() / "projects.json", list[str])
 
 
@@ -70,9 +70,9 @@ def remember(project: Project) -> None:
     """Have the app cover a project in which a request or plan was made. The work itself never fails over this."""
     tree = str(project.tree)
     with suppress(Problem, UnicodeError):
-        _remembered().update(lambda trees: [tree, *(old for old in trees if old != tree and os.path.isdir(old))])
+        remembered_file().update(lambda trees: [tree, *(old for old in trees if old != tree and os.path.isdir(old))])
 
 
 def remembered_projects() -> list[Project]:
     """Newest first, without those that have been deleted."""
-    return [project_at(Path(tree)) for tree in _remembered().read() if os.path.isdir(tree)]
+    return [project_at(Path(tree)) for tree in remembered_file().read() if os.path.isdir(tree)]

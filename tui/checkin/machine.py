@@ -1,11 +1,10 @@
 """The check-in: answers and a choice go in, and new answers come out. It knows no screen, clock or model."""
 
-import re
-import unicodedata
 from typing import cast
 
 from msgspec.structs import replace
 
+from tui.base.plain import number_in
 from tui.base.problem import Problem
 from tui.base.words import tr
 from tui.checkin.state import Answers, Choice, Proposal, Question, Step
@@ -19,14 +18,13 @@ def begin(action: Entry | None, step: Step | None = None) -> Answers:
 
 
 def numbered_choice(question: Question, typed: str) -> Choice | None:
-    """A bare number picks a choice. Anything else, such as `3 tests fail`, is text."""
-    digits = unicodedata.normalize("NFKC", typed.strip()[:9])
-    if not (question.choices and re.fullmatch(r"[0-9]{1,3}", digits)):
+    number = number_in(typed)
+    if number is None or not question.choices:
         return None
-    if not 1 <= int(digits) <= len(question.choices):
+    if not 1 <= number <= len(question.choices):
         last = len(question.choices)
         raise Problem(tr(f"The choices are 1 to {last}.", f"選択肢は 1〜{last} です。"))
-    return question.choices[int(digits) - 1]
+    return question.choices[number - 1]
 
 
 def advance(answers: Answers, choice: Choice) -> Answers:

@@ -56,6 +56,7 @@ class Choice(Struct, frozen=True):
     """The key of the suggestion that this choice offers."""
     project: str = ""
     """The folder of the project that its words came from."""
+    from_model: bool = False
 
 
 class Question(Struct, frozen=True):

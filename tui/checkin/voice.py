@@ -5,12 +5,14 @@ from typing import NamedTuple, Protocol
 
 from tui.checkin.state import Answers, CheckIn, Choice, Opener
 from tui.records.chart.chart import Chart
+from tui.records.chart.entries import Entry
 from tui.records.persona import Persona
 
 
 class Scene(NamedTuple):
     chart: Chart
     persona: Persona
+    unread: tuple[Entry, ...] = ()
     suggestions: tuple[Choice, ...] = ()
     opener: Opener = Opener()
     workplace: str = ""
@@ -30,7 +32,7 @@ class Voice(Protocol):
 
     def speaks_after(self, check_in: CheckIn) -> bool: ...
 
-    async def prepare(self, check_in: CheckIn) -> None:
+    async def prepare(self, check_in: CheckIn | None) -> None:
         """Get ready for the coming answer, without sending anything."""
 
     async def reply(self, check_in: CheckIn, scene: Scene, preview: Callable[[str], None]) -> Reply:

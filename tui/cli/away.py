@@ -1,5 +1,3 @@
-from datetime import datetime
-
 import click
 
 from tui.base import clock
@@ -30,10 +28,8 @@ def command(invocation: Invocation, dates: tuple[str, ...], clear: bool) -> None
     if clear:
         say(come_back(invocation.chart.path.parent, now))
     elif dates:
-        first = clock.parse_when(dates[0], now.date(), ahead=True) if len(dates) == 2 else now
-        last = clock.parse_when(dates[-1], first.date() if isinstance(first, datetime) else first, ahead=True)
         make_root(invocation.root)
-        say(go_away(invocation.root, first, last, now))
+        say(go_away(invocation.root, dates, now))
     else:
         say(
             "\n".join(absences_ahead(invocation.chart, now)) or tr("No absence is planned.", "不在の予定はありません。")

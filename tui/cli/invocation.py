@@ -61,7 +61,7 @@ class Invocation:
 
     def _language(self) -> words.Language:
         with suppress(Problem):
-            return language_for(self.settings, self.known_root)
+            return language_for(self.settings, self.known_root, lambda _: self.chart)
         return words.locale_language()
 
 

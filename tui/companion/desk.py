@@ -43,6 +43,10 @@ class Talks(Struct, frozen=True):
     saved: saving.Saved | None = None
 
 
+def talks_path(root: Path) -> Path:
+    return places.root_state(root) / "check-in.json"
+
+
 class Desk:
     """One thread at a time. A step raises a Problem when it cannot be done, and has then changed nothing."""
 
@@ -51,7 +55,7 @@ class Desk:
         self.standing = Standing(root, settings)
         self.evidence: Evidence | None = None
         self._journal = KeptState(journal_path(root), Journal)
-        self._talks = KeptState(places.root_state(root) / "check-in.json", Talks)
+        self._talks = KeptState(talks_path(root), Talks)
         self._returned = ""
 
     def do(self, step: Callable[[datetime], str | None], now: datetime) -> View:
@@ -65,10 +69,13 @@ class Desk:
             arrived = self._keep_time(now)
             return self._view(now)._replace(arrived=arrived, notice=notice or "", returned=self._returned)
 
-    def look(self, now: datetime) -> None:
-        """The step that does nothing."""
+    def ask_afresh(self, now: datetime) -> None:
+        """Word an untouched check-in again, since the language or the persona may have changed."""
+        if (check_in := self._talks.read().check_in) and not check_in.touched:
+            self._keep(check_in=self._asked(check_in))
 
     def start(self, now: datetime) -> None:
+        self.ask_afresh(now)
         if not (self.standing.chart.next_action or self.standing.chart_problem or self._current()):
             journal = self._journal.read()
             if slots.arrive(journal, self.standing.timetable, None, now).waiting is None:
@@ -106,8 +113,11 @@ class Desk:
         return tr("Memo saved.", "メモを保存しました。")
 
     def answer(self, shown: Question | None, given: Choice | str, now: datetime) -> str | None:
-        """`shown` is the question that the user was looking at, so an answer never lands on another."""
-        current = self._current()
+        """`shown` is the question that the user was looking at, so an answer never lands on another.
+
+        With none, the text begins a talk, in front of any check-in that arrived while it was being typed.
+        """
+        current = self._current() if shown else self._talks.read().aside
         if shown != (current.question if current else None):
             raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
         check_in = current or self._begin(now, "talk")
@@ -146,7 +156,9 @@ class Desk:
                 self._put(replace(current, question=replace(current.question, choices=(*known, *late))))
 
     def scene(self) -> Scene:
-        scene = Scene(self.standing.chart, self.standing.persona, opener=self._talks.read().opener)
+        chart = self.standing.chart
+        unread = sort_memos(chart, self._journal.read())[0]
+        scene = Scene(chart, self.standing.persona, unread, opener=self._talks.read().opener)
         if not self.evidence:
             return scene
         return scene._replace(suggestions=self.evidence.suggestions, workplace=str(self.evidence.workplace))

@@ -11,7 +11,7 @@ from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.state import StateFile
 from tui.base.words import Language, locale_language
-from tui.records.chart.chart import read_chart
+from tui.records.chart.chart import Chart, read_chart
 
 
 def _last_opened() -> StateFile[str]:
@@ -39,11 +39,11 @@ def make_root(root: Path) -> None:
 
 def remember_root(root: Path) -> None:
     with suppress(Problem, UnicodeError):
-        _last_opened().write(str(root))
+        _last_opened().update(lambda _: str(root))
 
 
-def language_for(settings: Settings, root: Path | None) -> Language:
+def language_for(settings: Settings, root: Path | None, read: Callable[[Path], Chart] = read_chart) -> Language:
     if root and not settings.language:
         with suppress(Problem):
-            return read_chart(root / places.CHART).own_language or locale_language()
+            return read(root / places.CHART).own_language or locale_language()
     return settings.language or locale_language()

@@ -1,8 +1,11 @@
 """Skipping, postponing and being away. Each returns the line to show, for a key and a command alike."""
 
-from datetime import date, datetime
+import re
+from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 
+from tui.base.clock import parse_when
 from tui.base.problem import Problem
 from tui.base.state import StateFile
 from tui.base.words import short_day, tr
@@ -58,8 +61,16 @@ def remind_later(file: StateFile[Journal], now: datetime) -> str:
     return tr(f"I will come back at {at}.", f"{at} にもう一度お知らせします。")
 
 
-def go_away(root: Path, first: date | datetime, last: date | datetime, now: datetime) -> str:
-    absence = absence_between(first, last)
+def split_dates(typed: str) -> list[str]:
+    return re.split(r"\s*(?:[~〜～]|から|\sto\s|\s-\s)\s*", typed.strip().removesuffix("まで"), maxsplit=1)
+
+
+def go_away(root: Path, dates: Sequence[str], now: datetime) -> str:
+    """`dates` is the last day, or the first and the last."""
+    first = parse_when(dates[0], now.date(), ahead=True) if len(dates) > 1 else now
+    absence = absence_between(
+        first, parse_when(dates[-1], first.date() if isinstance(first, datetime) else first, ahead=True)
+    )
     if absence.end <= max(absence.start, now.replace(tzinfo=None)):
         raise Problem(
             tr(

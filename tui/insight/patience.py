@@ -11,6 +11,9 @@ from tui.base.words import tr
 
 T = TypeVar("T")
 PATIENCE = 6.0
+# Enough to work while git does. Dozens of threads at once spend half their time passing the interpreter's lock.
+_TURNS = threading.Semaphore(2)
+_WAIT_FOR_A_TURN = 1.0
 
 
 def begin(source: Path, read: Callable[[], T], otherwise: T, problems: list[str]) -> Callable[[], T]:
@@ -23,11 +26,14 @@ def begin(source: Path, read: Callable[[], T], otherwise: T, problems: list[str]
     errors: list[Exception] = []
 
     def run() -> None:
+        has_turn = _TURNS.acquire(timeout=_WAIT_FOR_A_TURN)  # Sources that hang must not hold up the rest.
         try:
             with naming(source):
                 results.append(read())
         except Exception as error:  # Raised again on the caller's thread, unless it is a Problem.
             errors.append(error)
+        if has_turn:
+            _TURNS.release()
 
     # A daemon, unlike a pool's worker: a read from a dead network mount must not keep the program from ending.
     thread = threading.Thread(target=run, name="source", daemon=True)

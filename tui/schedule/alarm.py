@@ -7,7 +7,7 @@ from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-WALL_CLOCK_CHECK = timedelta(seconds=20)
+WALL_CLOCK_CHECK = timedelta(seconds=30)
 
 
 class _Slots(BaseTrigger):  # type: ignore[misc]
@@ -16,14 +16,15 @@ class _Slots(BaseTrigger):  # type: ignore[misc]
 
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
         # From now and not from the previous time: what a sleep has missed is the journal's business.
-        return self._next_after(now)
+        due = self._next_after(now)
+        return due if due and due > now else None
 
 
 class _Often(BaseTrigger):  # type: ignore[misc]
-    """An interval trigger would list every run that a month of sleep has missed."""
+    """On the minute and the half minute. An interval trigger would list every run that a long sleep has missed."""
 
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
-        return now + WALL_CLOCK_CHECK
+        return now + WALL_CLOCK_CHECK - (now - now.replace(second=0, microsecond=0)) % WALL_CLOCK_CHECK
 
 
 class Alarm:

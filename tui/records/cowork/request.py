@@ -22,7 +22,7 @@ from tui.records.cowork.waiting import SECTION
 STEM = "cowork-pending"
 _NAME = re.compile(rf"{STEM}(?:-(.+))?\.md", re.IGNORECASE)
 # A line that means the same to YAML and to a split at the colon. `status` has no time to import YAML.
-_PLAIN_FIELD = re.compile(r"""([A-Za-z_][\w-]*):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w[^#]*)))? *""")
+_PLAIN_FIELD = re.compile(r"""([A-Za-z_][\w-]*):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w[^#]*+)))? *""")
 _STATUS_LINE = re.compile(r"^status[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECASE)
 _HEADING = re.compile(r"^#{1,6}[ \t]+(\S.*)", re.MULTILINE)
 # A worker may write the front matter anew, without our keys. The body still names the result after the id.

@@ -1,0 +1,52 @@
+import sys
+from collections.abc import Callable, Iterable
+
+import click
+
+from tui.app.actions import Keys
+from tui.base import clock
+from tui.base.findings import Finding
+from tui.base.problem import Problem, tilde
+from tui.base.settings import Settings
+from tui.base.words import tr
+from tui.cli.invocation import Invocation, pass_invocation
+from tui.cli.output import table
+from tui.companion import checkup, notify
+
+
+@click.command("doctor")
+@pass_invocation
+def command(invocation: Invocation) -> None:
+    """Check the set-up: it sends a test notice, runs the hook, and asks the chosen model one tiny question."""
+    from tui.agents import checkup as hooks
+    from tui.base.places import settings_file
+    from tui.voices.backends import checkup as model
+
+    def settings() -> list[Finding]:
+        Keys(invocation.settings.keys)
+        return [Finding("ok", tr("settings", "設定"), tilde(settings_file()))]
+
+    found = _tried(tr("settings", "設定"), settings)
+    try:
+        chosen = invocation.settings
+    except Problem:
+        chosen = invocation.settings = Settings()
+    root = invocation.known_root
+    found += _tried(tr("chart", "カルテ"), lambda: checkup.chart(root))
+    found += _tried(tr("schedule", "予定"), lambda: checkup.schedule(root, chosen, clock.now()))
+    found += _tried(tr("persona", "ペルソナ"), lambda: checkup.persona(root, chosen))
+    found += _tried(tr("state", "状態"), checkup.state)
+    found += _tried(tr("notices", "通知"), lambda: notify.findings(chosen))
+    found += _tried(tr("hooks", "フック"), hooks.findings)
+    found += _tried(tr("model", "モデル"), lambda: model.findings(chosen))
+    levels = {"ok": "ok", "note": tr("note", "参考"), "fault": tr("FAULT", "問題")}
+    rows = [(levels[each.level], each.subject, tr("; ", "。").join(filter(None, each[2:]))) for each in found]
+    table(("", tr("what", "項目"), tr("found", "結果")), rows)
+    sys.exit(any(each.level == "fault" for each in found))
+
+
+def _tried(subject: str, check: Callable[[], Iterable[Finding]]) -> list[Finding]:
+    try:
+        return list(check())
+    except Problem as problem:
+        return [Finding("fault", subject, str(problem))]

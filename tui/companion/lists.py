@@ -1,0 +1,26 @@
+"""Editing candidates and conversation notes."""
+
+from pathlib import Path
+
+from tui.base import places
+from tui.base.problem import file_problem
+from tui.base.words import tr
+from tui.records.chart.chart import Chart
+from tui.records.chart.edits import Edit
+from tui.records.chart.entries import Entry, tidy
+from tui.records.chart.layout import Part
+from tui.records.chart.store import edit_chart
+
+
+def put_entry(root: Path, part: Part, old: Entry | None, text: str) -> None:
+    """Add, change, or with no text remove. A change to an entry that has gone meanwhile is added."""
+    body = tidy(text)
+
+    def wanted(chart: Chart) -> list[Edit]:
+        if not body and old not in set(chart.entries(part)):
+            raise file_problem(
+                root / places.CHART, tr("that entry has changed meanwhile", "その項目は途中で変更されました")
+            )
+        return [Edit(part, old, Entry("", body) if body else None)]
+
+    edit_chart(root, wanted)

@@ -1,0 +1,11 @@
+"""Evidence, worded as a next action."""
+
+from tui.base.words import tr
+
+
+def read_result_of(title: str) -> str:
+    return tr(f'Read the result of "{title}"', f"「{title}」の結果を読む")
+
+
+def look_over(path: str, project: str) -> str:
+    return tr(f"Look over {path} in {project}", f"{project} の {path} を見直す")
