@@ -81,6 +81,14 @@ def test_with_several_open_and_no_id_they_are_named(project):
     assert itako("cowork", "wait", second, status=3).stdout.startswith("CANCELLED")
 
 
+def test_with_no_id_a_request_that_cannot_be_read_is_not_passed_over(project):
+    broken, other = new("Meant"), new("Other")
+    broken.write_text("---\nstatus: pen")
+    refusal = itako("cowork", "cancel", status=1).stderr
+    assert "cowork-pending.md: no complete front matter" in refusal and id_in(other) in refusal
+    assert "cancelled" in itako("cowork", "cancel", id_in(other)).stdout
+
+
 def test_a_file_that_is_no_request_is_not_edited(project):
     assert "not a request" in itako("cowork", "done", "README.md", status=1).stderr
     assert (project / "README.md").read_text() == "# A project\n"

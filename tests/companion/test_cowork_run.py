@@ -1,22 +1,10 @@
 # ruff: noqa: F811
-import os
-
 import pytest
 
-from tests.support.cowork import background, by_hand, id_in, new, outcome, project  # noqa: F401
+from tests.support.cowork import background, by_hand, id_in, model, new, outcome, project  # noqa: F401
 from tests.support.fake_claude import install_fake_claude
 from tests.support.home import configure, eventually, itako, write
-from tests.support.model_server import ModelServer, Reply
-
-
-@pytest.fixture
-def model(home, monkeypatch):
-    install_fake_claude(home / "bin")
-    monkeypatch.setenv("PATH", str(home / "bin"), prepend=os.pathsep)
-    with ModelServer() as server:
-        for name, value in server.environment().items():
-            monkeypatch.setenv(name, value)
-        yield server
+from tests.support.model_server import Reply
 
 
 def test_only_run_asks_a_model_and_we_write_its_result_beside_any_earlier_one(project, model):

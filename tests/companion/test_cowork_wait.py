@@ -1,5 +1,6 @@
 # ruff: noqa: F811
 import json
+import os
 import random
 import shutil
 import signal
@@ -17,12 +18,14 @@ from tests.support.cowork import (  # noqa: F401
     background,
     by_hand,
     new,
+    ours,
     outcome,
     project,
     until_waiting,
 )
 from tests.support.home import eventually, itako, write
 from tui.base import clock
+from tui.base.files import locked
 from tui.companion import cowork_wait
 from tui.companion.cowork import finish, new_request
 from tui.records.cowork.request import read_request
@@ -53,10 +56,6 @@ def wait(home, monkeypatch):
         yield lambda path: waits.append(Wait(pool, path, home)) or waits[-1]
         for each in waits:
             each.skew = timedelta(days=1)
-
-
-def ours(tree, task="Task"):
-    return new_request(tree, task, clock.now()).path
 
 
 def test_twenty_waits_at_once_each_report_their_own_result(project, background):
@@ -165,6 +164,14 @@ def test_an_unknown_word_is_reported_at_once_and_again_at_the_timeout(home, wait
     assert waiting.ending().word == "TIMEOUT" and '"blocked"' in waiting.ending().cause
 
 
+def test_a_status_written_in_the_body_ends_nothing_and_is_pointed_out(home, wait):
+    waiting = wait(path := ours(home))
+    write(path.with_name(".swap"), path.read_text() + "\nstatus: completed\n").replace(path)
+    assert "in the body" in eventually(lambda: waiting.told)[0]
+    waiting.skew = timedelta(hours=2)
+    assert waiting.ending().word == "TIMEOUT" and "in the body" in waiting.ending().cause
+
+
 def test_a_deleted_request_is_told_and_not_made_again(home, wait):
     waiting = wait(path := ours(home))
     path.unlink()
@@ -201,7 +208,9 @@ def test_a_wait_follows_its_request_into_the_archive(project, background, fields
     path = by_hand(project, fields)
     process = background("wait")
     until_waiting(path)
-    process.send_signal(signal.SIGSTOP)
+    with locked(path.parent):  # Or it might be stopped while it holds the lock.
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
     finish(read_request(path, project), clock.now(), write(project / "mine.md", "My result\n"))
     finish(new_request(project, "Next", clock.now()), clock.now(), write(project / "next.md", "Not mine\n"))
     process.send_signal(signal.SIGCONT)

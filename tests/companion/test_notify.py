@@ -91,6 +91,13 @@ def test_a_bus_with_no_notification_service_is_a_note_and_prints_nothing(bus, ca
     assert caplog.text == ""
 
 
+@pytest.mark.parametrize("address", ["unix:path={home}/gone", "not an address"])
+def test_a_bus_left_over_from_an_earlier_login_is_a_note(home, monkeypatch, caplog, address):
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", address.format(home=home))
+    assert [found.level for found in findings(Settings())] == ["note"]
+    assert caplog.text == ""
+
+
 async def test_having_no_desktop_is_not_a_problem():
     assert await notify(Settings(), TITLE, BODY) == []
 

@@ -1,12 +1,17 @@
 """Requests as people write them, workers that answer them, and commands that wait."""
 
+import os
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.support.home import ITAKO, eventually, itako, repository, write
+from tests.support.fake_claude import install_fake_claude
+from tests.support.home import ITAKO, configure, eventually, itako, repository, write
+from tests.support.model_server import ModelServer
+from tui.base import clock
+from tui.companion.cowork import new_request
 
 WAITING = "## ⏰"
 
@@ -35,8 +40,29 @@ def background():
         process.communicate()
 
 
+@pytest.fixture
+def model(home, monkeypatch):
+    """The server behind a small `claude` on PATH."""
+    install_fake_claude(home / "bin")
+    monkeypatch.setenv("PATH", str(home / "bin"), prepend=os.pathsep)
+    with ModelServer() as server:
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
 def by_hand(tree, fields="status: pending", body="# Review the cache\n\nPlease.\n", name="cowork-pending.md"):
     return write(tree / "ops/active" / name, f"---\n{fields}\n---\n{body}")
+
+
+def ours(tree, task="Task", **options):
+    return new_request(tree, task, clock.now(), **options).path
+
+
+def root_in(home):
+    """A chart with a next action, and no slot that could ring."""
+    configure("[schedule]\ntimes = []\n")
+    return write(home / "itako/chart.md", "# chart\n\n### Next action\n- 2026-08-10(Mon) 09:00 set:\n  Draw\n").parent
 
 
 def new(*arguments, **options):

@@ -1,7 +1,8 @@
 """Keeping the hotspot and cowork panes up with the files."""
 
+import asyncio
 from datetime import UTC, date, datetime, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from tui.agents import failures
 from tui.app import panes
@@ -11,7 +12,7 @@ from tui.app.threads import off_screen
 from tui.base import clock
 from tui.base.project import Project, remembered_file
 from tui.base.words import count, tr
-from tui.companion.once import first_time
+from tui.companion.cowork_news import News, claim, headline
 from tui.records.cowork.request import Request
 from tui.records.cowork.shown import shown_requests, watched_paths
 from tui.records.ledger.hotspots import Hotspot, TodaysHotspots
@@ -20,17 +21,18 @@ from tui.records.ledger.read import file_of
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
+    from tui.app.browse.screen import Browse
 
 
 class AgentsWatch:
     def __init__(self, app: "Itako") -> None:
         self._app = app
-        self._opened = clock.now()
         self._day: date | None = None
         self._today = TodaysHotspots(app.host.exclusion)
         self.projects: list[Project] = []
         self._requests: list[tuple[Request, Project]] = []
-        self._announced: set[str] = set()
+        self._news = News(clock.now())
+        self._next_deadline: asyncio.TimerHandle | None = None
         self._ledger, self._cowork = Feed(self._read_ledger, 0.1), Feed(self._read_requests, 0.05)
         self._covering, self._hooks = Feed(self._read_projects, 1.0), Feed(self._read_failures)
         for feed in self._feeds:
@@ -51,7 +53,7 @@ class AgentsWatch:
         if now.date() != self._day:
             self.start_over()
         elif self._requests:
-            self._show_requests(now)
+            self._time_passed()
 
     async def _read_ledger(self) -> None:
         now, today = clock.now(), self._today
@@ -86,8 +88,8 @@ class AgentsWatch:
 
         def read() -> tuple[list[Request], list[str]]:
             self._app.follow("cowork", watched_paths(projects), self._cowork.wake)
-            requests, problems = shown_requests(projects)
-            return [request for request in requests if not excluded(str(request.path))], list(map(str, problems))
+            requests, problems = shown_requests(projects, excluded)
+            return requests, list(map(str, problems))
 
         requests, problems = await off_screen(read)
         self._requests = [(request, projects[request.tree]) for request in requests]
@@ -100,23 +102,27 @@ class AgentsWatch:
             self._app.home.show_requests(rows)
         else:
             self._app.home.requests.rows = rows
-        news = {}
-        for request, _ in self._requests:
-            at = request.deadline if request.overdue(now) else request.ended
-            if at and at >= self._opened.replace(second=0, microsecond=0):
-                news[f"request:{request.tree}:{request.id}:{request.is_open}"] = request
-        if fresh := {key: request for key, request in news.items() if key not in self._announced}:
-            self._app.spawn(self._announce(fresh))
-        self._announced = set(news)
+        requests = [request for request, _ in self._requests]
+        if news := self._news.among(requests, now):
+            self._app.spawn(self._announce(news))
+        if self._next_deadline:
+            self._next_deadline.cancel()
+        if deadlines := [request.deadline for request in requests if request.deadline and request.remaining(now)]:
+            wait = (min(deadlines) - now).total_seconds()
+            self._next_deadline = asyncio.get_running_loop().call_later(wait, self._time_passed)
 
-    async def _announce(self, requests: dict[str, Request]) -> None:
-        ours = await off_screen(lambda: [request for key, request in requests.items() if first_time(key)])
-        for request in ours[:1]:
-            if request.is_open:
-                public = tr("A cowork request is overdue", "依頼が期限を過ぎました")
-            else:
-                public = tr("A cowork request has ended", "依頼が終わりました")
-            self._app.say(f"{public}: {request.title}")
+    def _time_passed(self) -> None:
+        """Ages and deadlines move on although no file changes."""
+        if self._app.is_running:
+            self._show_requests(clock.now())
+            if self._app.surface.tab == "cowork":
+                cast("Browse", self._app.surface).reload()
+
+    async def _announce(self, news: list[Request]) -> None:
+        if ours := await off_screen(lambda: list(filter(claim, news))):
+            public = headline(ours)
+            named = (each.title if each.is_open else f"{each.title} ({each.label})" for each in ours[:3])
+            self._app.say(f"{public}: {', '.join(named)}")
             await self._app.reach_user(public)
 
     async def _read_failures(self) -> None:

@@ -16,7 +16,8 @@ from tui.app.lines import paragraphs
 from tui.app.rows import Row
 from tui.app.surface import Surface
 from tui.app.threads import off_screen
-from tui.base.problem import Problem, naming
+from tui.base.plain import visible
+from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.records.ledger.read import Exclusion
@@ -123,12 +124,11 @@ class Host:
             running.cancel()
 
     async def copy(self, text: str) -> None:
-        """To the terminal's clipboard, which works over SSH, and to tmux's, which ignores that by default."""
-        self._app.copy_to_clipboard(text)
-        if "TMUX" in os.environ:
-            with naming("tmux"):
-                command = ["tmux", "load-buffer", "-w", "-"]
-                await self.work(lambda: subprocess.run(command, input=text.encode(), capture_output=True, check=False))
+        """Made harmless first: it will be pasted into a terminal or to an agent."""
+        from tui.companion import clipboard
+
+        self._app.copy_to_clipboard(safe := visible(text))
+        await self.work(lambda: clipboard.copy(safe))
         self.say(tr("Copied.", "コピーしました。"))
 
     def edit(self, path: Path) -> None:

@@ -65,7 +65,17 @@ def find_request(tree: Path, name: str | None) -> Request:
         ]
     else:
         matches = [request for request in requests if request.is_open]
-        if not matches and not problems and requests:
+        if problems and len(matches) < 2:  # The one that cannot be read may be the one that is meant.
+            other = (
+                tr(
+                    f" (for another request, give its id: {matches[0].id})",
+                    f"（別の依頼なら ID を指定してください: {matches[0].id}）",
+                )
+                if matches
+                else ""
+            )
+            raise Problem(f"{problems[0]}{other}")
+        if not matches and requests:
             return max(requests, key=lambda request: request.ended or request.created)
     if len(matches) == 1:
         return matches[0]
@@ -78,8 +88,6 @@ def find_request(tree: Path, name: str | None) -> Request:
                 f"該当する依頼が {len(matches)} 件あります。ID かパスを指定してください: {names}",
             )
         )
-    if problems and not name:
-        raise problems[0]
     cause = (
         tr(
             f'no request "{name}"; see `cowork list --all`',

@@ -18,7 +18,7 @@ from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
 from tui.companion.cowork import finish
 from tui.companion.cowork_wait import Trail, attending
-from tui.records.cowork.brief import result_name
+from tui.records.cowork.brief import STAMP, result_name
 from tui.records.cowork.request import Request
 from tui.records.cowork.status import FAILED, IN_PROGRESS, PENDING
 from tui.records.cowork.waiting import without_waiting
@@ -58,7 +58,7 @@ def run_request(
             raise file_problem(
                 request.path, tr("is being run already; wait for it", "すでに実行中です。終わるのを待ってください")
             )
-        started = {"status": IN_PROGRESS, "failed_reason": None}
+        started = {"status": IN_PROGRESS, "failed_at": None, "failed_reason": None}
         trail = Trail(change_open(request, lambda text: set_fields(text, started), or_failed=True))
         deadline = now() + limit
         try:
@@ -68,7 +68,7 @@ def run_request(
             if trail.request.is_open and now() >= deadline:
                 raise Problem(tr("claude: no answer within the time limit", "claude: 制限時間内に終わりませんでした"))
         except Problem as problem:
-            failure = {"status": FAILED, "failed_reason": one_line(str(problem), 500)}
+            failure = {"status": FAILED, "failed_at": f"{now():{STAMP}}", "failed_reason": one_line(str(problem), 500)}
             with suppress(Problem):
                 return change_open(trail.request, lambda text: set_fields(text, failure))
             raise

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from tui.base import places
 from tui.base.files import make_private_folder, signature, try_lock
+from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 from tui.records.cowork.brief import file_word
@@ -142,7 +143,7 @@ def _follow(trail: Trail, deadline: datetime, now: Callable[[], datetime], tell:
     from tui.base.watch import Watcher
 
     changed = threading.Event()
-    told, unsettled_since = PENDING, None
+    told, unsettled_since = f"status: {PENDING}", None
     with closing(Watcher(lambda _: changed.set(), pause=0.002)) as watcher:
         while True:
             path = trail.request.path
@@ -158,9 +159,8 @@ def _follow(trail: Trail, deadline: datetime, now: Callable[[], datetime], tell:
                 return answer
             if last_look:
                 return Ending("TIMEOUT", trail.request, news or _standing(trail.request))
-            if not settling and told != (latest := news or trail.request.status):
-                told = latest
-                tell(news or _standing(trail.request))
+            if not settling and told != (latest := news or _standing(trail.request)):
+                tell(told := latest)
             while not changed.wait(min(0.05 if settling else GLANCE, (deadline - now()).total_seconds())):
                 if settling or trail.request.path != path or now() >= deadline or signature(path) != seen:
                     break
@@ -188,6 +188,11 @@ def _ended(request: Request) -> Ending:
 
 
 def _standing(request: Request) -> str:
+    if stray := one_line(request.stray_status, 40):
+        return tr(
+            f'status: {request.status}; "status: {stray}" in the body does not count, but `cowork done` would',
+            f"status: {request.status}。本文にある「status: {stray}」は無効です。`cowork done` で終えられます",
+        )
     if request.status in LABELS:
         return f"status: {request.status}"
     return tr(

@@ -87,7 +87,9 @@ def test_dates_are_read_in_any_spelling_and_zone(home, written):
     assert only(home).ended == at("2026-05-20 18:35")
 
 
-@pytest.mark.parametrize("written", ["just now", "2026-02-31 10:00", "2024-01-01 00:00:00", "0001-01-01T00:00:00Z", ""])
+@pytest.mark.parametrize(
+    "written", ["just now", "2026-02-31 10:00", "2024-01-01 00:00:00", "0001-01-01T00:00:00Z", "2026-05-21 03:40", ""]
+)
 def test_the_time_of_the_save_stands_in_for_an_impossible_end(home, written):
     path = by_hand(home, f"status: done\ncreated_at: 2026-05-20 18:00:00\ncompleted_at: {written}")
     os.utime(path, (0, at("2026-05-20 18:40").timestamp()))

@@ -27,6 +27,7 @@ _STATUS_LINE = re.compile(r"^status[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECA
 _HEADING = re.compile(r"^#{1,6}[ \t]+(\S.*)", re.MULTILINE)
 # A worker may write the front matter anew, without our keys. The body still names the result after the id.
 _ID_IN_BODY = re.compile(r"`review_output: ops/active/cowork-result-([\da-f-]{18})\.md`")
+_CLOCK_SLACK = timedelta(minutes=1)
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "JST": 9}
 
 
@@ -61,12 +62,22 @@ class Request(NamedTuple):
     def overdue(self, now: datetime) -> bool:
         return self.is_open and self.deadline is not None and now >= self.deadline
 
+    def remaining(self, now: datetime) -> timedelta | None:
+        """Rounded up to the minute. None for a request that has ended, has no deadline or is overdue."""
+        if self.is_open and self.deadline and now < self.deadline:
+            return timedelta(minutes=-((now - self.deadline) // timedelta(minutes=1)))
+        return None
+
     def time_left(self, now: datetime) -> str:
-        """`48m left` or `overdue`; empty for a request that has ended or has no deadline."""
-        if not self.is_open or self.deadline is None:
-            return ""
-        left = span(self.deadline - now + timedelta(seconds=59))
-        return tr("overdue", "期限切れ") if self.overdue(now) else tr(f"{left} left", f"残り{left}")
+        """`48m left`, `overdue`, or empty."""
+        if left := self.remaining(now):
+            return tr(f"{span(left)} left", f"残り{span(left)}")
+        return tr("overdue", "期限切れ") if self.overdue(now) else ""
+
+    @property
+    def stray_status(self) -> str:
+        """An ending that was written in the body, where it does not count."""
+        return next((word.strip() for word in _STATUS_LINE.findall(self.body) if status_of(word[:100]) in ENDED), "")
 
 
 def active_folder(tree: Path) -> Path:
@@ -123,8 +134,9 @@ def parse_request(text: str, path: Path, tree: Path) -> Request:
     created = _moment(fields.get("created_at", ""), saved)
     ended = None
     if status in ENDED:
-        ended = _moment(fields.get("completed_at") or fields.get("cancelled_at", ""), saved)
-        if ended is None or (created and ended < created):  # A worker may not know the time, or our zone.
+        ended = _moment(next(filter(None, map(fields.get, ("completed_at", "cancelled_at", "failed_at"))), ""), saved)
+        # A worker may not know the time, or our zone.
+        if ended is None or (created and ended < created) or ended > saved + _CLOCK_SLACK:
             ended = saved
     heading = _HEADING.search(body)
     title = one_line(fields.get("title") or (heading[1] if heading else body.lstrip().partition("\n")[0]))

@@ -1,7 +1,7 @@
 """Which requests the user has yet to deal with: the open ones, and results that have not been dismissed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,8 +17,11 @@ def _unread() -> StateFile[list[str]]:
 
 
 def keep_showing(archived: Path) -> None:
-    with suppress(Problem, UnicodeError):  # An agent's sandbox may close the state folder; the request matters more.
-        _unread().update(lambda paths: [*filter(os.path.exists, paths), os.path.realpath(archived)])
+    def has_project(path: str) -> bool:  # The file itself may be just about to arrive, as this one is.
+        return Path(path).parent.parent.is_dir()
+
+    with suppress(Problem, UnicodeError, OSError):  # A sandbox may close the state folder; the request matters more.
+        _unread().update(lambda paths: [*filter(has_project, paths), os.path.realpath(archived)])
 
 
 def stop_showing(archived: Path) -> None:
@@ -26,7 +29,9 @@ def stop_showing(archived: Path) -> None:
     _unread().update(lambda paths: [path for path in paths if path != real])
 
 
-def shown_requests(trees: Iterable[Path]) -> tuple[list[Request], list[Problem]]:
+def shown_requests(
+    trees: Iterable[Path], excluded: Callable[[str], bool] = lambda _: False
+) -> tuple[list[Request], list[Problem]]:
     """Open ones first, then ended ones; each newest first. `(tree, id)` stays the same when one is archived."""
     unread = [os.path.split(path) for path in _unread().read()]
     requests: list[Request] = []
@@ -35,7 +40,7 @@ def shown_requests(trees: Iterable[Path]) -> tuple[list[Request], list[Problem]]
         archive = os.path.realpath(archive_folder(tree))
         moved = [archive_folder(tree) / name for folder, name in unread if folder == archive]
         for found, unreadable in (read_requests(tree), read_each(moved, tree)):
-            requests += found
+            requests += [request for request in found if not excluded(str(request.path))]
             problems += unreadable
     requests.sort(key=lambda request: (request.is_open, request.ended or request.created), reverse=True)
     return requests, problems

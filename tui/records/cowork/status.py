@@ -18,7 +18,8 @@ LABELS = {
 _SPELLINGS = {
     PENDING: "pending open todo waiting new 未着手 待機 待機中 依頼中",
     IN_PROGRESS: "inprogress started working running doing wip 作業中 進行中 対応中 実行中 着手",
-    COMPLETED: "completed complete done finished 完了 完了済 完了済み 完了しました 済 済み 対応済み",
+    COMPLETED: "completed complete done finished success succeeded "
+    "完了 完了済 完了済み 完了しました 作業完了 対応完了 済 済み 対応済み",
     CANCELLED: "cancelled canceled cancel declined aborted 中止 キャンセル 取消 取り消し 辞退",
     FAILED: "failed failure error 失敗 エラー",
 }

@@ -108,16 +108,20 @@ def change_open(request: Request, change: Callable[[str], str], *, or_failed: bo
             request.path.stat()
         current = _still(request, parsed(text))
         if not current.is_open and not (or_failed and current.status == FAILED):
-            raise file_problem(
-                request.path,
-                tr(
-                    f"has already ended ({current.status}); write a new request",
-                    f"すでに終わっています（{current.status}）。新しい依頼を書いてください",
-                ),
-            )
+            raise has_ended(current)
         return change(text)
 
     return parsed(edit_text(request.path, checked))
+
+
+def has_ended(request: Request) -> Problem:
+    return file_problem(
+        request.path,
+        tr(
+            f"has already ended ({request.label}); write a new request",
+            f"すでに終わっています（{request.label}）。新しい依頼を書いてください",
+        ),
+    )
 
 
 def dismiss(request: Request) -> Path:

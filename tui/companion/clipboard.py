@@ -1,4 +1,4 @@
-"""Getting a request's line onto the clipboard, where the terminal's own way (OSC 52) is not enough."""
+"""The clipboards that the terminal's own way of copying (OSC 52) may not reach."""
 
 import os
 import subprocess
@@ -8,16 +8,18 @@ from contextlib import suppress
 PATIENCE = 3.0
 
 
-def copy_line(line: str) -> None:
-    """Hand the line to tmux and to this machine's clipboard. Send OSC 52 as well: over bare SSH only that arrives."""
+def copy(text: str) -> None:
+    """Hand the text to tmux and to this machine's clipboard. Send OSC 52 as well: over bare SSH only that arrives."""
     if "TMUX" in os.environ:
-        # By default tmux drops a program's OSC 52, but sends its own for `-w`, which came with 3.2.
-        any(_feed(["tmux", "load-buffer", *flag, "-"], line.encode()) for flag in (["-w"], []))
+        # By default tmux drops a program's OSC 52, but sends its own for `-w`.
+        _feed(["tmux", "load-buffer", "-w", "-"], text.encode())
     if "SSH_CONNECTION" not in os.environ:
-        any(_feed(command, line.encode(encoding)) for command, encoding in _clipboards())
+        for command, encoding in _programs():
+            if _feed(command, text.encode(encoding)):
+                break
 
 
-def _clipboards() -> Iterator[tuple[list[str], str]]:
+def _programs() -> Iterator[tuple[list[str], str]]:
     yield ["pbcopy"], "utf-8"
     yield ["clip.exe"], "utf-16-le"
     if "WAYLAND_DISPLAY" in os.environ:
