@@ -42,6 +42,12 @@ def test_public_samples_have_their_expected_counts():
         ("---\n- [x] between two rules\n---\n", (1, 1)),
         ("- [x] a\n" * 5 + "```\n" + "- [ ] b\n" * 5 + "```\n- [ ] c\n", (5, 6)),
         ("", (None, None)),
+        ("| step | done |\n|---|---|\n| a | [x] |\n| b[0] | [ ] |\n| matrix | [x] | [ ] |\n", (1, 2)),
+        ("## [x] Step 1\n## [ ] Step 2\n- [x] a\n", (2, 3)),
+        ("- ☑ a\n☐ b\n- ✅ only a remark\n", (1, 2)),
+        ("- [✅] a\n- [✔️] b\n- [  ] c\n- [ x] d\n-[ ] e\n- **[x]** f\n- [x]: g\n", (5, 7)),
+        ("- [ ] = open\n- [x] = done\n- [x] a\n", (1, 1)),
+        ("## Legend\n\n- [ ] open\n- [x] done\n\n- [ ] a\n", (0, 1)),
     ],
 )
 def test_only_real_boxes_count(home, text, counts):
@@ -76,6 +82,12 @@ def test_plan_reads_alike_however_it_was_saved(home, encoding, newline):
         ("## How\xa0to\xa0verify\n`make\xa0test`\n", "make test"),
         ("**Verify:** `just check`\n", "just check"),
         ("---\nverify: make check\n---\n", "make check"),
+        ("**確かめ方**\n`npm test`\n\n**作業リスト**\n", "npm test"),
+        ("■確認\n`scripts/check.sh` を実行する\n", "scripts/check.sh"),
+        ("Verify:\n```\n$ make a \\\n  b\nok\n```\n", "make a \\\n  b"),
+        ("## Step 1\n### Verify\n`pytest one`\n## Verification\n`make all`\n", "make all"),
+        ("## Step 1\n**Verify**\n`pytest one`\n", ""),
+        ("## Definition of done\n`config.toml`\nAll of `pytest -q` is green.\n", "pytest -q"),
     ],
 )
 def test_verify_command_is_found_where_people_put_it(home, text, command):
@@ -98,6 +110,19 @@ def test_verify_command_is_found_where_people_put_it(home, text, command):
         ),
         ({"status": "done", "tally": {"done": 3}, "legend": {"passing": "works"}, "features": ["age"]}, []),
         ([{"name": "age", "type": "int"}], []),
+        ([{"name": "age", "status": "active"}, {"name": "Tulsa", "state": "OK"}], []),
+        ([{"name": "a", "passes": False, "depends_on": [{"id": 1, "status": "done"}]}], [("a", False)]),
+        ([{"story": "a", "passes": False, "checks": [{"text": "c", "done": True}]}], [("a", False)]),
+        ({"tasks": [{"name": "a", "done": False}], "sessions": [{"id": 1, "status": "completed"}]}, [("a", False)]),
+        (
+            [{"name": "a", "status": "done", "completed": None}, {"name": "b", "status": "qa"}],
+            [("a", True), ("b", False)],
+        ),
+        ([{"name": "a", "completed": "2026-08-01"}, {"name": "b", "completed": None}], [("a", True), ("b", False)]),
+        ({"a": {"status": "Done ✅"}, "b": {"status": "not_done"}}, [("a", True), ("b", False)]),
+        ({"機能": [{"名前": "a", "状態": "実装済み"}, {"名前": "b", "状態": "未完了"}]}, [("a", True), ("b", False)]),
+        ([{"featureName": "a", "isDone": True}], [("a", True)]),
+        ([{"name": "a", "result": {"passes": False}}], [("a", False)]),
         ([], []),
         (3, []),
     ],
@@ -138,6 +163,10 @@ def test_plans_are_found_under_their_usual_names(home):
         ("Session 2\nsecond\nSession 1\nfirst", "Session 2 / second"),
         ("- newest\n- older", "newest"),
         ("-\n", ""),
+        ("- 12/30 first\n- 1/2 second", "1/2 second"),
+        ("- 1月2日 second\n- 12月30日 first", "1月2日 second"),
+        ("### Aug 9, 2026\nfirst\n### 10 August 2026\nsecond", "10 August 2026 / second"),
+        ("| day | what |\n|---|---|\n| 2026-08-09 | first |\n| 2026-08-10 | second |", "2026-08-10 | second"),
     ],
 )
 def test_latest_progress_is_found_at_either_end(text, latest):
@@ -145,6 +174,7 @@ def test_latest_progress_is_found_at_either_end(text, latest):
 
 
 PIECES = ["- [ ] a", "- [x] b", "  * [ ] c[ ]", "```", "```md", "<!--", "-->", "## Progress", "---", "", "> ", "\x0c"]
+PIECES += ["☐ d", "| e[] | [ ] |", "## [ ] f", "**Progress**", "<!-- [ ] -->"]
 DOCUMENTS = st.lists(st.tuples(st.sampled_from([*PIECES, OPT_IN]), st.sampled_from(["\n", "\r\n", " "]))).map(
     lambda parts: "".join(map("".join, parts))
 )

@@ -6,13 +6,16 @@ from tui.records.plan.outline import Code, Outline, unbulleted
 
 _VERIFY = (
     r"(?:how to )?(?:verif(?:y|ication)|validat(?:e|ion))\b(?: command)?|how to check"
-    r"|(?:確かめ方|検証|動作確認|確認(?=方法|手順|コマンド))(?:方法|手順|コマンド)?"
+    r"|(?:確かめ方|検証|動作確認|確認(?=方法|手順|コマンド|$))(?:方法|手順|コマンド)?"
 )
 _TESTS = r"(?:how to )?test(?:s|ing)?\b(?: command)?|テスト(?:方法|手順|コマンド)?"
+_FINISHED = re.compile(
+    r"definition of done|acceptance|完了の?(?:定義|条件|基準)|受け?入れ?(?:条件|基準)", re.IGNORECASE
+)
 _FIELD = re.compile(rf"\**(?:{_VERIFY}|{_TESTS})\**\s*[:：]\**(.+)", re.IGNORECASE)
 _LABEL = re.compile(r"[^:：`]{0,30}(?:command|run|コマンド|実行)\**\s*[:：]\**\s*|run\s+(?=`)", re.IGNORECASE)
 _PROGRAM = re.compile(
-    r"(?:[A-Z_]+=\S*\s+)*(?:\./\S+|(?:make|just|npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|python[\d.]*|pytest|tox"
+    r"(?:[A-Z_]+=\S*\s+)*(?:\./\S+|(?:[\w./-]+\.sh|make|just|npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|python[\d.]*|pytest|tox"
     r"|nox|uvx?|poetry|hatch|ruff|mypy|mvn|gradle|dotnet|swift|mix|bundle|rake|rspec|composer|php|ctest|cmake"
     r"|bazel|docker|flutter|dart|bash|sh|cd|test|true|false)(?:\s|$))"
 )
@@ -32,15 +35,15 @@ def verify_command(document: Outline) -> str:
         field = None if line[:1].isspace() else _FIELD.fullmatch(unbulleted(line))
         if field and (command := _in_prose(field[1].strip())):
             return command
-    return ""
+    return next(filter(None, (_in_section(document, each, blocks, 0) for each in document.sections(_FINISHED))), "")
 
 
-def _in_section(document: Outline, section: range, blocks: dict[int, Code]) -> str:
+def _in_section(document: Outline, section: range, blocks: dict[int, Code], top: int = _NEAR_THE_TOP) -> str:
     """Far down a section are mostly steps to try by hand, so there only a known build or test program counts."""
     filled = (number for number in section if number in blocks or document.prose[number].strip())
     for place, number in enumerate(filled):
         command = _in_block(blocks[number]) if number in blocks else _in_prose(document.prose[number])
-        if command and (place < _NEAR_THE_TOP or _PROGRAM.match(command)):
+        if command and (place < top or _PROGRAM.match(command)):
             return command
     return ""
 
@@ -49,7 +52,7 @@ def _in_block(code: Code) -> str:
     if code.language not in _SHELLS:
         return ""
     lines = code.text.strip().split("\n")
-    typed = [line[2:] for line in lines if line.startswith("$ ")]
+    typed = re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)", code.text.strip())
     return "\n".join(typed or [line for line in lines if line.strip() and not line.startswith("#")])
 
 

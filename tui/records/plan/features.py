@@ -10,42 +10,56 @@ from tui.base.nesting import parse_json
 from tui.base.problem import file_problem
 from tui.base.words import tr
 from tui.records.plan.model import Item, Plan
+from tui.records.plan.status_words import meaning
 
 Place = tuple[str | int, ...]
 
-_STATES = ("passes", "passing", "passed", "done", "completed", "implemented", "status", "state")
-_LABELS = ("title", "name", "feature", "description", "task", "summary", "label", "id", "slug")
-_PURPOSES = ("purpose", "goal", "description", "project", "title", "name")
-_COMMANDS = ("verify", "verify_command", "verification_command", "test_command")
-_DETAILS = frozenset(("steps", "acceptance", "acceptance_criteria", "verification", "evidence", "history", "tests"))
-_DONE = frozenset(
-    ("true", "yes", "1", "pass", "passes", "passed", "passing", "done", "complete", "completed", "finished",
-     "verified", "implemented", "shipped", "closed", "ok", "完了", "済", "済み", "完成", "已完成")
+# Keys are compared in lower case, without `_` and `-`.
+_PASSES = ("passes", "passing", "passed", "ispassing")
+_FLAGS = ("done", "isdone", "completed", "complete", "iscompleted", "iscomplete", "implemented", "完了")
+_STATUSES = ("status", "state", "状態", "ステータス")
+_STATES = (*_PASSES, *_STATUSES, *_FLAGS)
+_LABELS = (
+    "title", "name", "featurename", "feature", "description", "task", "summary", "label", "text", "story",
+    "タイトル", "名前", "機能名", "機能", "説明", "内容", "id", "slug",
 )  # fmt: skip
+_PURPOSES = ("purpose", "goal", "目的", "description", "project", "projectname", "title", "name")
+_COMMANDS = ("verify", "verifycommand", "verificationcommand", "testcommand")
+_DETAILS = frozenset(("steps", "acceptance", "acceptancecriteria", "verification", "evidence", "tests"))
+_NEVER_FEATURES = frozenset(
+    ("dependson", "dependencies", "blockedby", "history", "sessions", "runs", "log", "changelog")
+)
+_DATE = re.compile(r"\d{4}[-/]\d")
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _MEMBER = re.compile(rf"{_STRING}(?:\s*+:\s*+({_STRING}|[\w.+-]++))?")
 
 
 def parse_features(text: str, path: Path) -> Plan:
     if not text.strip():
-        raise file_problem(path, tr("the file is empty; write a list of features", "ファイルが空です"))
-    data = parse_json(text, path)
-    items = tuple(
-        Item(
-            number,
-            _first_text(feature, _LABELS) or _encodable(str(place[-2])),
-            _is_done(feature[str(place[-1])]),
-            place,
+        raise file_problem(
+            path, tr("the file is empty; write a list of features", "ファイルが空です。機能の一覧を書いてください")
         )
-        for number, (feature, place) in enumerate(_features(data, ()), 1)
+    data = parse_json(text, path)
+    features = _features(data, ())
+    states = [_state(feature, str(place[-1])) for feature, place in features]
+    items = tuple(
+        Item(number, _first_text(feature, _LABELS) or _encodable(str(place[-2])), bool(state), place)
+        for number, ((feature, place), state) in enumerate(zip(features, states, strict=True), 1)
     )
+    # The columns of a data set, or places on a map, are called features too, and may have a status.
+    is_task_list = any(state is not None for state in states)
     top = data if isinstance(data, dict) else {}
-    return Plan(path, text, _first_text(top, _PURPOSES), items, _first_text(top, _COMMANDS))
+    return Plan(path, text, _first_text(top, _PURPOSES), items if is_task_list else (), _first_text(top, _COMMANDS))
+
+
+@lru_cache(maxsize=256)
+def _plain(key: str) -> str:
+    return re.sub(r"[_-]", "", key.lower())
 
 
 @lru_cache(maxsize=256)
 def _among(keys: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
-    by_name = {key.lower(): key for key in keys}
+    by_name = {_plain(key): key for key in keys}
     return [by_name[name] for name in names if name in by_name]
 
 
@@ -62,8 +76,19 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _is_done(state: object) -> bool:
-    return str(state).strip("✅✔✓\ufe0f ").lower() in _DONE or state in ("✅", "✔", "✓")
+def _state_key(node: dict[str, Any]) -> str | None:
+    """`passes`, else a true or false, else a status: beside a status, `completed` often holds only a date."""
+    keys = list(_key(node, _STATES))
+    decisive = (key for key in keys if isinstance(node[key], bool) or _plain(key) in _PASSES)
+    return next(decisive, keys[0]) if keys else None
+
+
+def _state(feature: dict[str, Any], key: str) -> bool | None:
+    """Whether it is done. None for a status that is not about work."""
+    value = str(feature[key])
+    if _plain(key) in _STATUSES:
+        return meaning(value)
+    return bool(meaning(value) or _DATE.match(value))
 
 
 def _features(node: Any, place: Place, *, listed: bool = False) -> list[tuple[dict[str, Any], Place]]:
@@ -78,19 +103,29 @@ def _features(node: Any, place: Place, *, listed: bool = False) -> list[tuple[di
         return [feature for own in found for feature in own]
     if not isinstance(node, dict):
         return []
-    state = next(_key(node, _STATES), None) if place else None
+    state = _state_key(node) if place else None
+    is_list_by_name = not state and len(node) > 1 and all(map(_has_status, node.values()))
     inner = [
         feature
         for key, child in node.items()
-        if isinstance(child, (dict, list)) and not (state and (key in _DETAILS or isinstance(child, dict)))
-        for feature in _features(child, (*place, key))
+        if isinstance(child, (dict, list)) and _plain(key) not in _NEVER_FEATURES
+        if not (state and (_plain(key) in _DETAILS or isinstance(child, dict)))
+        for feature in _features(child, (*place, key), listed=is_list_by_name)
     ]
+    if inner and state and _plain(state) in _PASSES:
+        inner = [feature for feature in inner if feature[1][-1] == state]
+    if listed and len(inner) == 1 and not _first_text(inner[0][0], _LABELS):
+        return [(node | inner[0][0], inner[0][1])]  # Its state is a level down, as in `"result": {"passes": true}`.
     if inner or state is None:
         return inner
     # Outside a list, a legend, a tally or a project's own status looks much like a feature.
     is_feature = listed or (len(place) > 1 and bool(_first_text(node, _LABELS)))
-    is_feature = is_feature or (state.lower() == "passes" and isinstance(node[state], bool))
+    is_feature = is_feature or (_plain(state) == "passes" and isinstance(node[state], bool))
     return [(node, (*place, state))] if is_feature else []
+
+
+def _has_status(node: Any) -> bool:
+    return isinstance(node, dict) and any(_key(node, _STATUSES))
 
 
 def _at(data: Any, place: Place) -> Any:
@@ -130,9 +165,10 @@ def tick_feature(plan: Plan, item: Item) -> str:
         )
     start, end = spans[key]
     data, old = json.loads(plan.text), json.loads(plan.text[start:end])
-    used = (_at(data, other.place) for other in plan.items if other.done and other.place[-1] == key)
+    values = (_at(data, other.place) for other in plan.items if other.done and other.place[-1] == key)
+    used = (value for value in values if not re.search(r"\d\d|\(", str(value)))  # Not another item's date or remark.
     if str(old).lower() == "false":
         new = "true" if isinstance(old, str) else True
     else:
-        new = next(used, "done" if isinstance(old, str) or key.lower() in ("status", "state") else True)
+        new = next(used, "done" if isinstance(old, str) or _plain(key) in _STATUSES else True)
     return plan.text[:start] + json.dumps(new, ensure_ascii=False) + plan.text[end:]

@@ -9,13 +9,17 @@ from tui.records.plan.outline import unbulleted
 
 _STAMP_WITHIN = 40
 _ENTRY_LINES = 4
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAME = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_DAY = re.compile(rf"\W*+(?:(\d\d?)[/月](\d\d?)(?![\d/])|{_NAME} (\d\d?)\b|(\d\d?) {_NAME}\b)", re.IGNORECASE)
+_YEAR = 12 * 31
 _SESSION = re.compile(r"\W*(?:session|セッション)\s*#?(\d{1,6})\b", re.IGNORECASE)
 
 
 def latest_entry(lines: Sequence[str]) -> str:
-    """By date, else by session number, else the top of the text."""
+    """By full date, else by session number, else by month and day, else the top of the text."""
     filled = [line for line in lines if re.search(r"\w", line)]
-    starts = _dated(filled) or {n: float(m[1]) for n, line in enumerate(filled) if (m := _SESSION.match(line))}
+    starts = _dated(filled) or _numbered(filled) or _by_day(filled)
     first, end = 0, len(filled)
     if starts:
         order = list(starts.values())
@@ -26,11 +30,28 @@ def latest_entry(lines: Sequence[str]) -> str:
     entry = filled[first : min(end, first + _ENTRY_LINES)]
     if entry and _is_list_item(entry[0]):
         entry = entry[: next((n for n, line in enumerate(entry) if n and not line[0].isspace()), None)]
-    return " / ".join(re.sub(r"^\[[xX]\] ", "", unbulleted(line)).strip("#=- ") for line in entry)
+    return " / ".join(re.sub(r"^\[[xX]\] ", "", unbulleted(line)).strip("#=-| ") for line in entry)
 
 
 def _is_list_item(line: str) -> bool:
     return unbulleted(line) != line.strip()
+
+
+def _numbered(lines: Sequence[str]) -> dict[int, float]:
+    return {number: float(match[1]) for number, line in enumerate(lines) if (match := _SESSION.match(line))}
+
+
+def _by_day(lines: Sequence[str]) -> dict[int, float]:
+    """With no year, each day is taken to lie within half a year of the one above it."""
+    found: dict[int, float] = {}
+    last = None
+    for number, line in enumerate(lines):
+        if not line[0].isspace() and (match := _DAY.match(line)):
+            month = int(match[1]) if match[1] else _MONTHS.index((match[3] or match[6]).casefold()) + 1
+            day = 31 * month + int(match[2] or match[4] or match[5])
+            last = day if last is None else last + (day - last + _YEAR // 2) % _YEAR - _YEAR // 2
+            found[number] = last
+    return found if len(found) > 1 else {}  # One alone may be a fraction, such as `3/5 tests pass`.
 
 
 def _dated(lines: Sequence[str]) -> dict[int, float]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 BULLET = re.compile(r"[\s>]*+(?:(?:[-*+]|\d{1,9}[.)])\s++|[・－＊]\s*+)*+")
 _WRAPPER = re.compile(r"(`{3,}|~{3,})\s*(?:md|markdown)?", re.IGNORECASE)
+_LABEL = re.compile(r"(?:\*\*([^*]{1,40})\*\*[:：]?|[■◆](.{1,40})|【(.{1,40})】|(\w[\w ]{0,30})[:：])\s*+")
+_LABEL_LEVEL = 7
 _SPAN_OR_COMMENT = re.compile(r"`[^`]*+`|<!--")
 
 
@@ -35,16 +38,24 @@ class Outline(NamedTuple):
     headings: list[Heading]
     code: list[Code]
     front_matter: list[str]
+    labels: list[Heading]
+    """Lines that people use as headings, though Markdown does not: `**Goal**`, `Verify:`, `■目的`."""
 
     def sections(self, name: re.Pattern[str]) -> list[range]:
-        """The lines under each heading that starts with this name, after any numbering or emoji."""
-        found = []
-        for index, heading in enumerate(self.headings):
-            if name.match(re.sub(r"^[\W\d_]+", "", unicodedata.normalize("NFKC", heading.title))):
-                later = (self.headings[after] for after in range(index + 1, len(self.headings)))
-                end = next((other.line for other in later if other.level <= heading.level), len(self.prose))
-                found.append(range(heading.body, end))
-        return found
+        """The lines under each heading that starts with this name, after any numbering or emoji.
+
+        Only those at the highest level that has any, since a single step may have its own goal or check. For the same
+        reason a label stands in for a heading only if it is the one of its name.
+        """
+
+        def named(headings: list[Heading]) -> list[Heading]:
+            titles = (re.sub(r"^[\W\d_]+", "", unicodedata.normalize("NFKC", each.title)) for each in headings)
+            return [each for each, title in zip(headings, titles, strict=True) if name.match(title)]
+
+        found = named(self.headings) or (labels if len(labels := named(self.labels)) == 1 else [])
+        level = min((heading.level for heading in found), default=0)
+        ends = [*sorted(each.line for each in (*self.headings, *self.labels) if each.level <= level), len(self.prose)]
+        return [range(each.body, ends[bisect(ends, each.line)]) for each in found if each.level == level]
 
 
 def split_lines(text: str) -> list[str]:
@@ -76,12 +87,20 @@ def outline(text: str) -> Outline:
     for piece in code:
         lines[piece.line : piece.end] = [""] * (piece.end - piece.line)
     hidden = _blank_comments(lines)
+    headings = [heading for heading in headings if heading.line not in hidden]
     return Outline(
-        lines,
-        [heading for heading in headings if heading.line not in hidden],
-        [piece for piece in code if piece.line not in hidden],
-        front,
+        lines, headings, [piece for piece in code if piece.line not in hidden], front, _labels(lines, headings)
     )
+
+
+def _labels(lines: list[str], headings: list[Heading]) -> list[Heading]:
+    """Under a real subheading, a label is about that part and not about the plan."""
+    end = next((heading.line for heading in headings if heading.level > 1), len(lines))
+    return [
+        Heading(number, number + 1, _LABEL_LEVEL, "".join(label.groups("")).strip(":： "))
+        for number, line in enumerate(lines[:end])
+        if (label := _LABEL.fullmatch(line))
+    ]
 
 
 def _blocks(lines: list[str]) -> tuple[list[Heading], list[Code]]:

@@ -29,8 +29,12 @@ class _Results(Struct, frozen=True):
     verified: tuple[str, ...] | None = None
 
 
+def results_folder() -> Path:
+    return places.state_folder() / "verify"
+
+
 def _file(plan: Path) -> StateFile[_Results]:
-    return StateFile(places.state_folder() / "verify" / f"{places.folder_key(plan)}.json", _Results)
+    return StateFile(results_folder() / f"{places.folder_key(plan)}.json", _Results)
 
 
 def last_result(plan: Plan) -> Result | None:

@@ -1,0 +1,43 @@
+"""Checkboxes: in a list, at the start of a heading, or alone in a table cell."""
+
+import re
+from typing import NamedTuple
+
+from tui.records.plan.outline import BULLET
+
+_TICKS = "xXｘＸ✓✔✅☑☒"
+_GAP = "[ 　\xa0]"
+_BRACKETS = rf"[\[［]{_GAP}{{0,2}}+[{_TICKS}~/>!?-]?+\ufe0f?+{_GAP}?+[\]］]"
+_MARK = re.compile(rf"{_BRACKETS}(?![(\[])|[☐☑☒]\ufe0f?")
+_LEADING = re.compile(rf"(?P<lead>#{{1,6}}\s++|{BULLET.pattern}[-*+]?)(?P<bold>\*\*)?(?P<mark>{_MARK.pattern})")
+_CELL = re.compile(rf"\|\s*+(?P<mark>{_MARK.pattern})\s*+(?=\|)")
+
+
+class Box(NamedTuple):
+    text: str
+    ticked: bool
+    at: int
+    """Where in the line its mark starts."""
+
+
+def box_in(line: str) -> Box | None:
+    if box := _LEADING.match(line):
+        text = line[box.end() :].removeprefix(box["bold"] or "").lstrip(":：").strip()
+        # Brackets with no bullet are prose, and `[x] = done` explains the marks.
+        if (box["mark"][0] in "[［" and not box["lead"].strip("> \t　")) or text.startswith("= "):
+            return None
+    elif line.lstrip().startswith("|") and len(cells := list(_CELL.finditer(line))) == 1:
+        box = cells[0]
+        text = " ".join((line[: box.start()] + line[box.end() :]).replace("|", " ").split())
+    else:
+        return None
+    return Box(text, any(character in _TICKS for character in box["mark"]), box.start("mark"))
+
+
+def with_tick(line: str) -> str:
+    def ticked(mark: re.Match[str]) -> str:
+        return "☑" if mark[0][0] == "☐" else f"{mark[0][0]}x{mark[0][-1]}"
+
+    # A comment in front of the box may hold brackets of its own.
+    at = box.at if (box := box_in(line)) else line.find("-->") + 1
+    return line[:at] + _MARK.sub(ticked, line[at:], count=1)
