@@ -33,7 +33,7 @@ def hook_rows(home):
     def hook(event):
         def run():
             payload = {"hook_event_name": event, "session_id": f"s{number}", "cwd": str(tree)}
-            process([sys.executable, "-m", "tui.agents.hooks"], json.dumps(payload).encode())()
+            process([sys.executable, "-EP", "-m", "tui.agents.hooks"], json.dumps(payload).encode())()
 
         return run
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.home import ITAKO, configure, eventually, git, itako, repository, write
-from tests.support.plans import checklist, commit, edited, save
+from tests.support.plans import checklist, commit, edited, is_gone, save
 from tui.base import clock
 from tui.base.project import remembered_projects
 from tui.records.plan.markdown import add_progress
@@ -27,11 +27,6 @@ def shown(*arguments):
 
 def ago(hours):
     return clock.now() - timedelta(hours=hours)
-
-
-def is_gone(pid_file):
-    state = subprocess.run(["ps", "-o", "state=", "-p", pid_file.read_text().strip()], capture_output=True).stdout
-    return state.strip()[:1] in (b"", b"Z")
 
 
 def test_plan_shows_where_things_stand_from_any_folder_and_runs_nothing(tree):
@@ -182,6 +177,24 @@ def test_ticks_without_a_pass_and_a_full_list_that_fails_are_stale(tree):
     os.remove("README.md")
     itako("plan", "verify", status=1)
     assert shown()["stale"] == ["every item is ticked, but verify fails"]
+
+
+def test_tick_that_appears_before_any_pass_is_stale_and_one_that_was_there_is_not(tree):
+    write(tree / "PLAN.md", checklist("x  "))
+    assert shown()["stale"] == []
+    itako("plan", "done", 2, "--no-verify")
+    assert shown()["stale"] == ["1 item ticked with no passing verify (2. cache replies)"]
+
+
+def test_done_without_a_command_names_both_ways_out(tree):
+    write(tree / "feature_list.json", '[{"description": "a", "passes": false}]')
+    error = itako("plan", "done", 1, status=1).stderr
+    assert "How to verify" in error and "--no-verify" in error
+
+
+def test_output_loses_its_colours_even_when_one_comes_in_two_parts(tree):
+    write(tree / "PLAN.md", checklist(" ", r"printf 'a\033[3'; sleep 0.3; printf '2mb\033[K\rc\r\n\007'"))
+    assert "\nab\nc\n␇" in itako("plan", "verify").stdout
 
 
 def test_feature_list_is_stale_when_more_than_passes_changed(tree):

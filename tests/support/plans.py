@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from datetime import UTC, datetime, timedelta, timezone
 
 from tests.support.home import git, write
@@ -33,6 +34,11 @@ def commit(tree, when, subject="Work"):
     dates = {"GIT_AUTHOR_DATE": when.isoformat(), "GIT_COMMITTER_DATE": when.isoformat()}
     git(tree, "commit", "-q", "--allow-empty", "-m", subject, env=os.environ | dates)
     return git(tree, "rev-parse", "HEAD")
+
+
+def is_gone(pid_file):
+    state = subprocess.run(["ps", "-o", "state=", "-p", pid_file.read_text().strip()], capture_output=True).stdout
+    return state.strip()[:1] in (b"", b"Z")
 
 
 def edited(file, when, session="s1", times=1):

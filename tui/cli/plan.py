@@ -15,7 +15,7 @@ from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, warn
 from tui.companion import verify as verifying
-from tui.insight.plan_status import completed, facts, latest_progress, outcome, plans_of, status_of, tally
+from tui.insight.plan_status import completed, facts, latest_progress, listing, plans_of, status_of, tally
 from tui.records.ledger.read import Exclusion
 from tui.records.plan import Plan, read_plan
 from tui.records.plan.finding import is_notes, notes_as_plan
@@ -106,8 +106,8 @@ def show(invocation: Invocation, file: Path | None, every: bool, as_json: bool) 
             say(f"{label}: {text if text == status.plan.verify else one_line(text, 300)}")
         for other in plans[1:]:
             say(f"{tr('Also', 'ほかの計画')}: {one_line(os.path.relpath(other.path))}, {tally(other)}")
-        for each in status.plan.items if every else ():
-            say(f"{each.number:4}. [{'x' if each.done else ' '}] {one_line(each.text)}")
+        if every and status.plan.items:
+            say("\n".join(listing(status.plan)))
     else:
         say(str(_no_plan(project)) + (f"\n{tr('Progress', '進捗')}: {one_line(progress, 300)}" if progress else ""))
 
@@ -140,18 +140,17 @@ def _one(invocation: Invocation, file: Path | None) -> tuple[Project, Plan]:
     return project, plans[0]
 
 
-def _passes(project: Project, plan: Plan, minutes: float, otherwise: str = "") -> None:
+def _passes(project: Project, plan: Plan, minutes: float, *, ticking: bool = False) -> None:
     """Show the command, run it, and exit unless it passed."""
-    say(f"$ {verifying.command_of(plan)}")
+    otherwise = tr(", or tick with --no-verify", "。検証せずに完了にするなら --no-verify を付けます") if ticking else ""
+    say(f"$ {verifying.command_of(plan, otherwise)}")
     for request in (signal.SIGTERM, signal.SIGHUP):  # The command has its own process group, which these miss.
         signal.signal(request, lambda number, _: sys.exit(128 + number))
-    result = verifying.verify(
-        project, plan, clock.now(), lambda text: click.echo(visible(click.unstyle(text)), nl=False), minutes
-    )
+    result = verifying.verify(project, plan, clock.now(), lambda text: click.echo(text, nl=False), minutes)
     assert result
-    line = f"{tr('Verify', '検証')}: {outcome(result)} ({result.seconds:.1f}s)"
+    line = verifying.ending(result, ticking=ticking)
     if not result.passed:
-        warn(f"{tilde(plan.path)}: {line}{otherwise}")
+        warn(f"{tilde(plan.path)}: {line}")
         sys.exit(_TIMED_OUT if result.status is None else 1)
     say(line)
 
@@ -175,10 +174,8 @@ def done(invocation: Invocation, number: int, file: Path | None, timeout: float,
     """Verify, then tick item N."""
     project, plan = _one(invocation, file)
     item = verifying.item_at(plan, number)
-    name = f"{number}. {one_line(item.text)}"
     if item.done:
-        return say(tr(f"Already done: {name}", f"完了済みです: {name}"))
+        return say(f"{tr('Already done', '完了済みです')}: {number}. {one_line(item.text)}")
     if not no_verify:
-        _passes(project, plan, timeout, tr("; nothing was ticked", "。完了にはしていません"))
-    verifying.tick(project, plan, item, verified=not no_verify)
-    return say(tr(f"Done: {name}", f"完了: {name}"))
+        _passes(project, plan, timeout, ticking=True)
+    return say(verifying.tick(project, plan, item, verified=not no_verify))

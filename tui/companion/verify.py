@@ -5,6 +5,7 @@ The command comes from a file that anyone may have written. Call these only for 
 
 import codecs
 import os
+import re
 import select
 import shutil
 import signal
@@ -17,10 +18,11 @@ from pathlib import Path
 
 from tui.base.files import edit_text
 from tui.base.git import git
+from tui.base.plain import one_line, visible
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.project import Project, remember
 from tui.base.words import tr
-from tui.insight.plan_status import plans_of, tally
+from tui.insight.plan_status import outcome, plans_of, tally
 from tui.records.ledger.read import Exclusion
 from tui.records.plan import Item, Plan, Result, read_plan
 from tui.records.plan.features import tick_feature
@@ -32,18 +34,24 @@ TIME_LIMIT_MINUTES = 10.0
 _GRACE = 2.0
 _POLL = 0.1
 _CHUNK = 64 * 1024
+_CONTROL = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]|\x1b\([0-B]")
+_UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,40}|\()?|\r)\Z")
 
 
-def command_of(plan: Plan) -> str:
+def command_of(plan: Plan, otherwise: str = "") -> str:
     if plan.verify:
         return plan.verify
-    raise file_problem(
-        plan.path,
-        tr(
-            'no verify command; put one in backticks under "## How to verify" in PLAN.md',
-            "検証コマンドがありません。PLAN.md の「## 確かめ方」にバッククォートで囲んで書いてください",
-        ),
+    name = "PLAN.md" if plan.is_feature_list else plan.path.name
+    cause = tr(
+        f'no verify command; put one in backticks under "## How to verify" in {name}',
+        f"検証コマンドがありません。{name} の「## 確かめ方」にバッククォートで囲んで書いてください",
     )
+    raise file_problem(plan.path, cause + otherwise)
+
+
+def ending(result: Result, *, ticking: bool) -> str:
+    unticked = tr("; nothing was ticked", "。完了にはしていません") if ticking and not result.passed else ""
+    return f"{tr('Verify', '検証')}: {outcome(result)} ({result.seconds:.1f}s){unticked}"
 
 
 def verify(
@@ -71,8 +79,11 @@ def verify(
 
 
 def _run(command: str, tree: Path, output: Callable[[str], object], stop: Callable[[], bool]) -> int | None:
-    """The exit status, or None if it was stopped. Nothing that it started is left running."""
-    decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+    """The exit status, or None if it was stopped. Nothing that it started is left running.
+
+    Output loses its colours, and each redrawing of a progress bar becomes a line.
+    """
+    decoder, held = codecs.getincrementaldecoder("utf-8")(errors="replace"), ""
     with naming(tree):
         process = subprocess.Popen(
             # With -e, a command of several lines fails at the first that does.
@@ -87,9 +98,12 @@ def _run(command: str, tree: Path, output: Callable[[str], object], stop: Callab
     pipe = process.stdout.fileno()
 
     def relay(wait: float) -> bool:
+        nonlocal held
         chunk = os.read(pipe, _CHUNK) if select.select([pipe], [], [], wait)[0] else b""
-        if text := decoder.decode(chunk):
-            output(text)
+        text = held + decoder.decode(chunk)
+        held = unfinished[0] if (unfinished := _UNFINISHED.search(text)) else ""
+        if text := _CONTROL.sub("", text.removesuffix(held)):
+            output(visible(re.sub(r"\r\n?", "\n", text)))
         return bool(chunk)
 
     with process:
@@ -119,8 +133,8 @@ def item_at(plan: Plan, number: int) -> Item:
     raise file_problem(plan.path, cause if plan.items else tally(plan))
 
 
-def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> None:
-    """Tick that item in the file as it is now, which may have changed while the command ran."""
+def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> str:
+    """Tick that item in the file as it is now, which may have changed while the command ran. Returns what to say."""
     from tui.records.plan.markdown import tick_box
 
     key = next(key for key, each in plan.keyed().items() if each == item)
@@ -143,3 +157,4 @@ def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> None:
     sight(project.tree, read_plan(plan.path))
     if verified:
         record_verified(plan, key)
+    return f"{tr('Done', '完了')}: {item.number}. {one_line(item.text)}"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui.base.files import read_text
+from tui.base.plain import one_line
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.words import span, tr
@@ -77,10 +78,14 @@ def tally(plan: Plan) -> str:
         return tr(f"{plan.done} of {plan.total} done", f"{plan.total} 件中 {plan.done} 件完了")
     if plan.is_feature_list:
         return tr(
-            "no checklist (nothing in it has `passes` or `status`)",
-            "チェックリストなし (`passes` や `status` を持つ項目がありません)",
+            "no checklist (nothing in it has `passes`, or a `status` such as done or todo)",
+            "チェックリストなし (`passes` や、完了・未着手などの `status` を持つ項目がありません)",
         )
     return tr("no checklist", "チェックリストなし")
+
+
+def listing(plan: Plan) -> list[str]:
+    return [f"{item.number:4}. [{'x' if item.done else ' '}] {one_line(item.text)}" for item in plan.items]
 
 
 def outcome(result: Result) -> str:

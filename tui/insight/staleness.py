@@ -16,7 +16,7 @@ from tui.records.plan.features import was_rewritten
 from tui.records.plan.finding import is_notes
 from tui.records.plan.own_lines import SIGNATURE, without_our_lines
 from tui.records.plan.results import verified_items
-from tui.records.plan.sightings import former_names, sight
+from tui.records.plan.sightings import Sighting, former_names, sight
 from tui.records.plan.versions import in_tree, is_mid_operation, texts_at
 from tui.records.sessions.evidence import Evidence
 
@@ -27,8 +27,8 @@ _PATIENCE = 1.0
 
 def staleness(project: Project, plan: Plan, result: Result | None, evidence: Evidence) -> tuple[list[str], str]:
     """One sentence for each sign, and a caveat if git could not be asked."""
-    changed, newer, rewritten = sight(project.tree, plan).changed, 0, False
-    caveat = ""
+    sighting = sight(project.tree, plan)
+    changed, newer, rewritten, caveat = sighting.changed, 0, False, ""
     try:
         if not project.in_git:
             caveat = tr(
@@ -48,7 +48,7 @@ def staleness(project: Project, plan: Plan, result: Result | None, evidence: Evi
     signs = [
         _failing(plan, result),
         _rewritten(plan) if rewritten else "",
-        _unverified(plan),
+        _unverified(plan, sighting),
         _work_since(project, plan, changed, newer, evidence),
     ]
     return [sign for sign in signs if sign], caveat
@@ -98,17 +98,21 @@ def _work_since(project: Project, plan: Plan, changed: float, newer: int, eviden
     return sign if parts else ""
 
 
-def _unverified(plan: Plan) -> str:
+def _unverified(plan: Plan, sighting: Sighting) -> str:
+    """With no pass to go by, only the ticks that we saw appear: older ones may have been verified without us."""
     verified = verified_items(plan)
-    if verified is None:
+    if verified is None and not plan.verify:
         return ""
     ticked = plan.ticked()
-    known = former_names(list(ticked), verified)
+    older = [key for key, tick in sighting.ticks.items() if not tick.witnessed]
+    known = former_names(list(ticked), older if verified is None else verified)
     fresh = [item for key, item in ticked.items() if key not in known]
     names = ", ".join(f"{item.number}. {one_line(item.text, 40)}" for item in fresh[:2]) + ", …" * (len(fresh) > 2)
+    when = tr("since the last passing verify", "最後に検証が通ったあとで")
+    if verified is None:
+        when = tr("with no passing verify", "検証が一度も通らないまま")
     sign = tr(
-        f"{count(len(fresh), 'item')} ticked since the last passing verify ({names})",
-        f"最後に検証が通ったあとで {len(fresh)} 件が完了にされています ({names})",
+        f"{count(len(fresh), 'item')} ticked {when} ({names})", f"{when} {len(fresh)} 件が完了にされています ({names})"
     )
     return sign if fresh else ""
 

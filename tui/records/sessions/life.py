@@ -148,10 +148,12 @@ def _newest(sessions: list[Session], most: int) -> list[Session]:
 
 def _known_to_the_ledger_alone(project: Project, evidence: Evidence, since: float, most: int) -> list[Session]:
     """From before the session hooks were installed, or started in another folder."""
-    first_edits = {}
+    first_edits, later = {}, set[str]()
     for day in evidence.recent_edits(project, since):
+        last_edits = {edit.session: edit for edit in day if edit.session}
+        later |= {session_id for session_id, edit in last_edits.items() if edit.at.timestamp() >= int(since)}
         for session_id, edit in {edit.session: edit for edit in reversed(day)}.items():
-            if session_id and not is_recorded(project, session_id):
+            if session_id in later and not is_recorded(project, session_id):
                 first_edits[session_id] = edit
         if len(first_edits) >= most:
             break
