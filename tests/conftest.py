@@ -4,7 +4,9 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.fake_claude import install_fake_claude
 from tests.support.home import scratch_environment
+from tests.support.model_server import KEY, ModelServer
 from tests.support.tmux import Tmux
 from tui.base import words
 
@@ -38,4 +40,18 @@ def tmux(home):
     if not Tmux.available():
         pytest.skip("tmux is not installed")
     with Tmux(dict(os.environ)) as server:
+        yield server
+
+
+@pytest.fixture
+def server(home, tmp_path, monkeypatch):
+    """A scripted model that all three back ends are pointed at, with the fake `claude` first on PATH."""
+    with ModelServer() as server, monkeypatch.context() as patch:
+        patch.setenv("PATH", str(install_fake_claude(tmp_path / "bin").parent), prepend=os.pathsep)
+        for name, value in {
+            **server.environment(),
+            "OPENAI_BASE_URL": server.openai_url,
+            "OPENAI_API_KEY": KEY,
+        }.items():
+            patch.setenv(name, value)
         yield server

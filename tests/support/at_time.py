@@ -1,6 +1,7 @@
 """`python at_time.py FILE ARGUMENTS` runs the command with its wall clock set to the ISO time in FILE.
 
-SIGUSR1 reads the file again. The monotonic clock is left alone, which is what a laptop's sleep looks like.
+It stands still until SIGUSR1, which reads the file again and lets it run.
+The monotonic clock is left alone, which is what a laptop's sleep looks like.
 """
 
 import signal
@@ -19,6 +20,6 @@ def wanted():
     return datetime.fromisoformat(clock_file.read_text()).timestamp()
 
 
-traveller = time_machine.travel(wanted()).start()
-signal.signal(signal.SIGUSR1, lambda *_: traveller.move_to(wanted()))
+traveller = time_machine.travel(wanted(), tick=False).start()
+signal.signal(signal.SIGUSR1, lambda *_: traveller.move_to(wanted(), tick=True))
 main()

@@ -42,6 +42,9 @@ class Tmux:
         except AssertionError:
             raise AssertionError(f"{text!r} never appeared on:\n{self.screen()}") from None
 
+    def stops_showing(self, text):
+        eventually(lambda: text not in self.screen())
+
     def press(self, *keys):
         self.run("send-keys", "-t", "main:0", *keys)
 

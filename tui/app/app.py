@@ -21,10 +21,10 @@ from tui.app.host import Host
 from tui.app.rows import Row
 from tui.app.session import Session
 from tui.app.surface import Surface
-from tui.app.themes import THEMES
+from tui.app.themes import THEMES, known_theme
 from tui.app.threads import off_screen
 from tui.base import clock, places, words
-from tui.base.problem import Problem, file_problem
+from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.words import Language, tr
 from tui.records.chart.entries import Entry
@@ -213,12 +213,9 @@ class Itako(App[None]):
             self.keys = Keys(self.settings.keys)
         except Problem as problem:
             problems.append(str(problem))
-        known = self.settings.theme in self.available_themes
-        self.theme = self.settings.theme if known else THEMES[0].name
-        if not known:
-            cause = tr(
-                "`theme`: no such theme; the palette lists them",
-                "`theme`: そのテーマはありません。パレットから選べます",
-            )
-            problems.append(str(file_problem(places.settings_file(), cause)))
+        try:
+            self.theme = known_theme(self.settings.theme)
+        except Problem as problem:
+            self.theme = THEMES[0].name
+            problems.append(str(problem))
         self.home.show_problems({"looks": problems})

@@ -102,6 +102,7 @@ class Composer:
         try:
             if kind == "memo":
                 await session.step(lambda desk, now: desk.memo(text, "", now))
+                taken()
                 return
             async with self._in_order:
                 await session.started.wait()
@@ -118,9 +119,8 @@ class Composer:
             if kind == "memo":
                 self._switch(memo=True)
             self.give_back(text, kind)
-            raise
-        finally:
             taken()
+            raise
 
     async def _pick(self, shown: "Question | None", choice: "Choice") -> None:
         async with self._in_order:

@@ -75,8 +75,8 @@ class VoiceLink:
             return None if asking.cancelled() else asking.result()
         except Problem as problem:
             self._failed_at = check_in.at
-            carry_on = tr("The built-in voice carries on.", "内蔵の話し手で続けます。")
-            self._session.app.say(f"{problem}  {carry_on}", bad=True)
+            carry_on = tr(". The built-in voice carries on.", "。内蔵の話し手で続けます。")
+            self._session.app.say(f"{problem}{carry_on}", bad=True)
             return None
         finally:
             asking.cancel()

@@ -1,6 +1,7 @@
 """The user's settings. Each `description` is also the reference page's text."""
 
 import re
+from collections.abc import Callable
 from datetime import time
 from typing import Annotated, Any, Literal
 
@@ -99,7 +100,7 @@ def load_settings() -> Settings:
     return parse_settings(read_text(path, MB)) if path.exists() else Settings()
 
 
-def change_setting(key: str, value: object) -> Settings:
+def change_setting(key: str, value: object, check: Callable[[Settings], object] | None = None) -> Settings:
     """Set one dotted key, such as `model.backend`, and keep the file's comments and layout."""
     import tomlkit
 
@@ -114,7 +115,9 @@ def change_setting(key: str, value: object) -> Settings:
             raise file_problem(path, tr(f"unknown setting `{key}`", f"`{key}` という設定はありません"))
         table[name] = value
         changed = tomlkit.dumps(document)
-        parse_settings(changed)
+        settings = parse_settings(changed)
+        if check:
+            check(settings)
         return changed
 
     path = places.settings_file()

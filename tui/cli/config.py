@@ -9,7 +9,9 @@ from tui.base.files import make_private_folder
 from tui.base.problem import Problem, tilde
 from tui.base.settings import Settings, change_setting, load_settings
 from tui.base.words import tr
+from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say
+from tui.cli.vetting import checks
 
 
 @click.command("config")
@@ -17,7 +19,8 @@ from tui.cli.output import say
 @click.argument("value", required=False)
 @click.option("--edit", is_flag=True, help="Open the settings file in $EDITOR.")
 @click.option("--path", "only_path", is_flag=True, help="Print where the settings file is.")
-def command(key: str | None, value: str | None, edit: bool, only_path: bool) -> None:
+@pass_invocation
+def command(invocation: Invocation, key: str | None, value: str | None, edit: bool, only_path: bool) -> None:
     """Show the settings, show one KEY, or set it: config schedule.holidays JP."""
     path = places.settings_file()
     if only_path:
@@ -29,7 +32,11 @@ def command(key: str | None, value: str | None, edit: bool, only_path: bool) -> 
     elif key is None:
         say(f"# {tilde(path)}\n{tomlkit.dumps(_plain(load_settings()))}".rstrip())
     else:
-        settings = load_settings() if value is None else change_setting(key, _typed(key, value))
+        root = None
+        with suppress(Problem):  # The key that is being mended may be what is wrong.
+            root = invocation.known_root
+        check = checks(root).get(key.partition(".")[0])
+        settings = load_settings() if value is None else change_setting(key, _typed(key, value), check)
         say(tomlkit.dumps({key.rpartition(".")[2]: _find(settings, key)}).rstrip())
 
 

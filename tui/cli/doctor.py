@@ -3,7 +3,6 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from tui.app.actions import Keys
 from tui.base import clock
 from tui.base.findings import Finding
 from tui.base.problem import Problem, tilde
@@ -11,6 +10,7 @@ from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import table
+from tui.cli.vetting import checks
 from tui.companion import checkup, notify
 
 
@@ -23,7 +23,8 @@ def command(invocation: Invocation) -> None:
     from tui.voices.backends import checkup as model
 
     def settings() -> list[Finding]:
-        Keys(invocation.settings.keys)
+        for check in checks(invocation.known_root).values():
+            check(invocation.settings)
         return [Finding("ok", tr("settings", "設定"), tilde(settings_file()))]
 
     found = _tried(tr("settings", "設定"), settings)
@@ -34,7 +35,6 @@ def command(invocation: Invocation) -> None:
     root = invocation.known_root
     found += _tried(tr("chart", "カルテ"), lambda: checkup.chart(root))
     found += _tried(tr("schedule", "予定"), lambda: checkup.schedule(root, chosen, clock.now()))
-    found += _tried(tr("persona", "ペルソナ"), lambda: checkup.persona(root, chosen))
     found += _tried(tr("state", "状態"), checkup.state)
     found += _tried(tr("notices", "通知"), lambda: notify.findings(chosen))
     found += _tried(tr("hooks", "フック"), hooks.findings)

@@ -1,4 +1,4 @@
-"""What `doctor` finds about the chart, the schedule, the persona and our state. A Problem is a fault."""
+"""What `doctor` finds about the chart, the schedule and our state. A Problem is a fault."""
 
 import errno
 import os
@@ -17,7 +17,6 @@ from tui.companion.chart_warnings import chart_warnings
 from tui.companion.standing import Standing
 from tui.companion.timekeeping import coming
 from tui.records.chart.chart import read_chart
-from tui.records.persona import choose_persona
 from tui.schedule.journal import Journal, journal_path
 from tui.schedule.timetable import Timetable
 
@@ -47,10 +46,6 @@ def schedule(root: Path | None, settings: Settings, now: datetime) -> Iterator[F
         standing.refresh(now)
     timetable = Timetable(settings.schedule, standing.chart.absences.values())
     yield Finding("ok", tr("schedule", "予定"), coming(journal, timetable, now))
-
-
-def persona(root: Path | None, settings: Settings) -> Iterator[Finding]:
-    yield Finding("ok", tr("persona", "ペルソナ"), choose_persona(settings.persona, root).name)
 
 
 def state() -> Iterator[Finding]:

@@ -64,7 +64,8 @@ class Desk:
             with suppress(Problem):  # Without a state folder there is nobody to share with.
                 stack.enter_context(locked(make_private_folder(places.root_state(self.root) / "turn")))
             self.standing.refresh(now)
-            self._returned, notice = "", step(now)
+            self._returned = ""
+            notice = step(now)
             self.standing.refresh(now)
             arrived = self._keep_time(now)
             return self._view(now)._replace(arrived=arrived, notice=notice or "", returned=self._returned)

@@ -96,8 +96,10 @@ async def test_missing_sdk_says_how_to_install_it_from_the_source(server, backen
     assert asking.usage == []
 
 
-async def test_local_server_needs_a_model_name_and_never_gets_the_personas(server):
-    assert "set `name` under [model]" in await Asker(Model(backend="openai"), "opus").problem()
+async def test_local_server_never_gets_the_personas_model_and_may_ask_for_a_name(server):
+    server.replies = [Reply("model not found", status=404)]
+    assert "check `name`" in await Asker(Model(backend="openai"), "opus").problem()
+    assert server.requests.pop().body["model"] != "opus"
 
 
 @both

@@ -28,8 +28,8 @@ def rejected(status: int | None, detail: object, about_the_key: str) -> Failure:
     if status == 404:
         return Failure(
             tr(
-                f"no such model or address{said}; check the settings under [model]",
-                f"モデルか接続先が見つかりません{said}。[model] の設定を確認してください",
+                f"no such model or address{said}; check `name` and `base_url` under [model]",
+                f"モデルか接続先が見つかりません{said}。[model] の `name` と `base_url` を確認してください",
             )
         )
     if status == 429:

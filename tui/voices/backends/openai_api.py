@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING, Any
 
 from tui.base.settings import Model
-from tui.base.words import tr
 from tui.voices.backends import failures
 from tui.voices.backends.backend import MOST_TOKENS, Arrival, Prompt
 from tui.voices.backends.failures import Failure
@@ -25,7 +24,7 @@ class OpenAiApi(SdkBackend["AsyncCompletions"]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._model = model.name or (DEFAULT_MODEL if self._official else "")
+        self._model = model.name or DEFAULT_MODEL  # A server with one model ignores the name, and others answer 404.
 
     def _new_client(self, **options: Any) -> "AsyncCompletions":
         from openai import AsyncOpenAI
@@ -33,13 +32,6 @@ class OpenAiApi(SdkBackend["AsyncCompletions"]):
         key = os.environ.get(self._key_variable) if self._gets_key else None
         if self._official and not key:
             raise self._no_key()
-        if not self._model:
-            raise Failure(
-                tr(
-                    "no model is chosen; set `name` under [model] to one that the server has",
-                    "モデルが未設定です。[model] の `name` に、サーバーにあるモデルの名前を書いてください",
-                )
-            )
         url = self._address.url(without="/chat/completions", default_path="/v1")
         return AsyncOpenAI(base_url=url, api_key=key or "unused", **options).chat.completions
 

@@ -1,0 +1,116 @@
+"""A year in one app: `make soak`."""
+
+import asyncio
+import gc
+import json
+import os
+import random
+import re
+import threading
+import time
+from collections import Counter
+from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+import time_machine
+
+from tests.support.app import open_app
+from tests.support.charts import make_root, text_of
+from tests.support.home import configure, repository, write
+from tui.app.app import Itako
+from tui.base import places
+
+HOURS = (9, 13, 16, 20)
+
+
+def resources():
+    gc.collect()
+    files = list(Path("/proc/self/fdinfo").iterdir())
+    watches = sum(file.read_text().count("inotify wd:") for file in files if file.exists())
+    memory = int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024
+    return {"MB": memory, "threads": threading.active_count(), "watches": watches, "open files": len(files)}
+
+
+class Year:
+    def __init__(self, root, project, clock):
+        self.root, self.project, self.clock = root, project, clock
+        self.chance = random.Random(3)
+        self.typed, self.due, self.heard = [], [], []
+
+    def word(self):
+        self.typed.append(f"w{len(self.typed)}.")
+        return self.typed[-1]
+
+    async def move_to(self, user, moment):
+        self.clock.move_to(moment.timestamp())
+        user.app._upkeep._ring()  # What the alarm does within 30 seconds.
+        await user.until(lambda: user.app.session.view.now >= moment)
+
+    async def live_through(self, user, day):
+        slept_through = self.chance.choice([0] * 18 + [1, 2])
+        for hour in HOURS[slept_through:]:
+            slot = datetime(day.year, day.month, day.day, hour).astimezone()
+            await self.move_to(user, slot - timedelta(minutes=1))
+            if slept_through and hour == HOURS[slept_through]:
+                self.due.append((day, hour - 1))
+                await user.until(lambda: len(self.heard) == len(self.due), "the catch-up")
+            self.edit_files(slot)
+            self.due.append((day, hour))
+            await self.move_to(user, slot)
+            await user.until(lambda: len(self.heard) >= len(self.due), "the bell")
+            await self.check_in(user)
+
+    def edit_files(self, now):
+        ts = f"{now.astimezone(UTC) - timedelta(minutes=5):%FT%TZ}"
+        edit = {"ts": ts, "session": "s", "agent": "main", "tool": "Edit"}
+        with open(places.ledger_folder() / f"{ts[:10]}.jsonl", "a") as ledger:
+            for _ in range(20):
+                print(json.dumps(edit | {"file": f"{self.project}/{self.chance.randrange(9)}.py"}), file=ledger)
+        if self.chance.random() < 0.05:
+            write(self.root / "buffer", text_of(self.root) + f"- {self.word()}\n").replace(self.root / "chart.md")
+
+    async def check_in(self, user):
+        session = user.app.session
+        if self.chance.random() < 0.3:
+            await user.press("ctrl+n", *(memo := self.word()), "enter")
+            await user.until(lambda: memo in session.view.chart.text)
+        while check_in := session.view.check_in:
+            step = check_in.answers.step
+            typed = step == "next" or (step == "progress" and self.chance.random() < 0.3)
+            await user.answer(self.word() if typed else self.chance.choice("12") if step == "park" else "1")
+            await user.until(lambda: not session.view.check_in or session.view.check_in.answers.step != step)  # noqa: B023
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fdinfo"), reason="needs /proc")
+@pytest.mark.parametrize(
+    ("first", "days"), [(date(2026, 3, 6), 4), pytest.param(date(2026, 1, 1), 392, marks=pytest.mark.soak)]
+)
+async def test_no_slot_or_word_is_lost_and_resources_stay_flat(home, monkeypatch, first, days):
+    os.environ["TZ"] = "America/New_York"
+    time.tzset()
+    configure("[notify]\ndesktop = false")
+    places.ledger_folder().mkdir(parents=True)
+    root, samples = make_root("### Next action\n- Begin\n\n### Conversation notes\n"), []
+    # One long run in the middle, over both changes of daylight saving, and short ones around it.
+    restarts = sorted({0, days // 40, days // 20, days - days // 20 - 1, days - days // 40 - 1, days})
+    with time_machine.travel(datetime(first.year, first.month, first.day).timestamp()) as clock:
+        year = Year(root, repository(home / "api"), clock)
+        monkeypatch.setattr(Itako, "bell", lambda app: year.heard.append((date.today(), datetime.now().hour)))
+        for start, end in pairwise(restarts):
+            async with open_app(root) as user:
+                for day in range(start, end):
+                    await year.live_through(user, first + timedelta(days=day))
+                    if day and day % 50 == 0:
+                        await asyncio.sleep(1.5)
+                        samples.append(resources())
+    assert year.heard == year.due
+    kept = Counter(re.findall(r"w\d+\.", text_of(root) + text_of(root, "chart-archive.md")))
+    assert [word for word in year.typed if word not in kept] == []
+    print(f"\n{text_of(root).count('reviewed:') + text_of(root, 'chart-archive.md').count('reviewed:')} check-ins,")
+    print(f"{len(year.heard)} bells, {len(year.typed)} texts; every 50 days:", *samples, sep="\n")
+    for sample in samples[1:]:
+        growth = {name: value - samples[0][name] for name, value in sample.items()}
+        assert growth.pop("MB") < 10
+        assert max(growth.values()) <= 2
