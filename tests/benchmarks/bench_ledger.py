@@ -1,16 +1,23 @@
-"""The edit hook and the report, beside bash, flock and jq."""
+"""The edit hook and the report, beside bash, flock and jq; the ledger and the logs in commands and in the app."""
 
+import asyncio
 import json
+import os
+import statistics
 import subprocess
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 
+from textual import events
+
 from tests.benchmarks.harness import Row, process, side_by_side
-from tests.support.home import ITAKO
-from tests.support.ledger import JQ_REPORT, add, edit_payload, line, shell_hook
+from tests.support.app import open_app
+from tests.support.home import ITAKO, repository, write
+from tests.support.ledger import JQ_REPORT, add, edit_payload, line, record, shell_hook
 from tui.agents.setup.commands import edit_hook
+from tui.base import clock
 from tui.records.ledger.hotspots import TodaysHotspots
-from tui.records.ledger.projects import covered_projects
 from tui.records.ledger.read import Exclusion, edits_between
 
 # A child starts with its parent's peak, so the parent has to be small.
@@ -21,12 +28,12 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.pla
 """
 
 
-def fill(day, lines):
+def fill(day, lines, repo="/repo"):
     """Edits all through a UTC day, to 2,000 files by six agents."""
     start = datetime.fromisoformat(day).replace(tzinfo=UTC)
     for first in range(0, lines, 50_000):
         batch = (
-            line(start + timedelta(days=n / lines), f"/repo/src/part{n % 40}/file{n * 7 % 2000}.ts", f"ag-{n % 6}")
+            line(start + timedelta(days=n / lines), f"{repo}/src/part{n % 40}/file{n * 7 % 2000}.ts", f"ag-{n % 6}")
             for n in range(first, first + 50_000)
         )
         path = add(day, "".join(batch))
@@ -57,13 +64,68 @@ def rows(home):
 
     now, today = datetime(2020, 8, 10, 12, tzinfo=UTC), TodaysHotspots(Exclusion())
     appended = "".join(line(now, f"/repo/src/part0/file{n}.ts") for n in range(10))
-    follow, afresh, hours, covered = side_by_side(
+    follow, afresh, hours = side_by_side(
         lambda: (add("2020-08-10", appended), today.refresh(now)),
         lambda: TodaysHotspots(Exclusion()).refresh(now),
         lambda: list(edits_between(now - timedelta(hours=3), now, Exclusion())),
-        lambda: covered_projects(home, now, Exclusion()),
         rounds=5,
     )
     yield Row("hotspots after 10 more lines", follow, "ms", "reading the day afresh", afresh, 0.05)
     yield Row("three hours of the 200,000 lines", hours)
-    yield Row("covered projects, once cached", covered)
+    yield from logs(home)
+    yield from busy_week(home)
+
+
+def logs(home):
+    for n in range(10_000):
+        write(home / f"cclogs/_misc/0810_1200-reviewer-{n}.md", f"# Report {n}\n\n" + "A finding.\n" * 200)
+    write(home / "cclogs/_misc/0810_1300-long.md", "# A long log\n" + "A line of the long report, 記録.\n" * 30_000)
+    jobs = (process([ITAKO, "logs", *words]) for words in ([], ["read", "long"], ["10000"]))
+    newest, read, every = side_by_side(*jobs, rounds=5)
+    yield Row("`logs` among 10,000", newest, most=200)
+    yield Row("`logs read`, 1 MB", read, most=300)
+    yield Row("`logs 10000`, with every title", every)
+    steps = (("tab", "A long log"), ("", "10,001 logs"), ("enter", "A line of the long report"), ("escape", "[Logs]"))
+    first, whole, opened, _ = asyncio.run(in_the_app(home, "ledger", "No edits", steps))
+    yield Row("logs tab among 10,000, first screen", first, most=200)
+    yield Row("logs tab, every title read", first + whole)
+    yield Row("logs tab, opening 1 MB", opened, most=300)
+
+
+def busy_week(home):
+    """Seven days of 200,000 lines each."""
+    root = write(home / "notes/chart.md", "# chart\n").parent
+    quiet = {"CLAUDE_LEDGER_DIR": str(home / "none")}
+    now, api = clock.now(), repository(home / "api")
+    for back in range(7):
+        fill(str(now.astimezone(UTC).date() - timedelta(days=back)), 200_000, api)
+    status = [ITAKO, "--root", root, "status"]
+    busy, idle = side_by_side(
+        lambda: (record(clock.now(), api / "a.py"), process(status)()), process(status, env=os.environ | quiet)
+    )
+    yield Row("`status`, 1,400,000 lines that grow", busy, "ms", "no ledger", idle, 1.2)
+    opened, narrowed = asyncio.run(in_the_app(home, "history", "[History]", (("tab", " files"), ("z", "Nothing"))))
+    yield Row("ledger tab, opening today", opened)
+    yield Row("ledger tab, a typed letter", narrowed)
+
+
+async def in_the_app(home, tab, ready, steps):
+    """Median milliseconds from each key to its text on the screen, starting from a tab in a new browse screen."""
+    root, rounds = write(home / "notes/chart.md", "# chart\n\n### Next action\n- Measure\n").parent, []
+    async with open_app(root) as user:
+        for _ in range(3):
+            await user.browse(tab)
+            await user.sees(ready)
+            rounds.append([await timed(user, key, text) for key, text in steps])
+            await user.press("escape")
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
+async def timed(user, key, text):
+    start = time.perf_counter()
+    if key:
+        user.app.post_message(
+            events.Key(key, key if len(key) == 1 else None)
+        )  # `press` would wait until every thread is idle.
+    await user.sees(text)
+    return (time.perf_counter() - start) * 1000

@@ -13,6 +13,7 @@ def test_logs_lists_the_newest_with_titles_and_filters_after_the_stamp(home):
     assert (len(rows), rows[0]) == (10, "20260101_090000-reviewer-auth.md  Title 11␛")
     assert itako("logs", "1").stdout.splitlines() == itako("logs", "reviewer").stdout.splitlines() == rows[:1]
     assert itako("logs", "Research", "2").stdout.splitlines() == rows[1:3]
+    assert itako("logs", "20260101").stdout.splitlines() == rows[:1]
     assert itako("logs", "read", names[0]).stdout == "# Title 0␛\n"
     assert "no such logs" in itako("logs", "auth").stderr
 

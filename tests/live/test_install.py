@@ -42,16 +42,31 @@ def test_edits_of_the_main_agent_a_subagent_and_bash_appear_in_the_running_app(c
     write(home / "notes/chart.md", "# chart\n\n### Next action\n- 2026-08-10(Mon) 09:00 set:\n  Write the tests\n")
     tmux.start(ITAKO, "--root", home / "notes", size=(140, 40))
     tmux.shows("Write the tests")
-    main = [call("Write", file_path=f"{project}/main.py", content="1"), call("Bash", command="echo 2 > shell.py")]
+    main = [
+        call("Write", file_path=f"{project}/main.py", content="first draft"),
+        call("Edit", file_path=f"{project}/main.py", old_string="first", new_string="second"),
+        call("Bash", command="echo 2 > shell.py"),
+    ]
     subagent = [call("Write", file_path=f"{project}/sub.py", content="3"), "# Wrote the module\n\nAll of it."]
     run_claude(claude, project, [*main, delegate()], subagent)
-    assert {(edit["file"], edit["tool"], edit["agent"] == "main") for edit in recorded()} == {
+    assert [(edit["file"], edit["tool"], edit["agent"] == "main") for edit in recorded()] == [
         (f"{project}/main.py", "Write", True),
+        (f"{project}/main.py", "Edit", True),
         (f"{project}/shell.py", "Bash", True),
         (f"{project}/sub.py", "Write", False),
-    }
-    for name in ("main.py", "shell.py", "sub.py"):
-        tmux.shows(name)
+    ]
+    for row in ("2 my api main.py", "1 my api shell.py", "1 my api sub.py"):
+        tmux.shows(row)
+    tmux.press("C-o", "Tab")
+    tmux.shows("4 edits, 3 files")
+    tmux.type("sub.py")
+    tmux.shows("1 edit, 1 file")
+    tmux.press("Enter")
+    tmux.shows(f"1x  {recorded()[-1]['agent']}  Write")
+    tmux.press("Escape")
+    tmux.shows("[Ledger]")
+    tmux.press("Tab")
+    tmux.shows("Wrote the module")
 
 
 def test_a_subagents_report_is_filed(claude, project, home):

@@ -11,10 +11,10 @@ import click
 
 from tui.base import clock
 from tui.base.plain import visible
-from tui.base.words import count, tr
+from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, table, warn
-from tui.records.ledger.read import Edit, Edits, Exclusion, edits_between, file_of
+from tui.records.ledger.read import Edit, Edits, Exclusion, edits_between, file_of, skipped
 from tui.records.ledger.report import by_file, narrowed
 
 _UNITS = {"m": "minutes", "分": "minutes", "h": "hours", "時間": "hours", "d": "days", "日": "days", "w": "weeks"}
@@ -61,8 +61,8 @@ def command(
             say(f"no ledger for {chosen}")  # Scripts look for these words, so they are not translated.
         elif sys.stdout.isatty():
             say(tr("No edits match.", "該当する編集はありません。"))
-    if bad := source.bad_lines:
-        warn(tr(f"skipped {count(bad, 'bad line')} in the ledger", f"台帳の読めない {bad} 行を飛ばしました"))
+    if source.bad_lines:
+        warn(skipped(source.bad_lines))
     for problem in source.problems:
         warn(str(problem))
     if source.problems:

@@ -33,7 +33,8 @@ def command() -> None:
 @click.argument("words", nargs=-1, metavar="[N] [PREFIX]")
 def list_(words: tuple[str, ...]) -> None:
     """The N newest logs (10), or those named PREFIX after their stamp. This is the default."""
-    numbers = [word for word in words if word.isdecimal() and len(word) < 10]
+    # `0314` and `20260314` are the starts of stamps.
+    numbers = [word for word in words if word.isdecimal() and len(word) < 8 and (word == "0" or word[0] != "0")]
     prefixes = [word for word in words if word not in numbers]
     if len(numbers) > 1 or len(prefixes) > 1:
         raise click.UsageError(tr("give at most one number and one prefix", "件数と接頭辞は1つずつまでです"))

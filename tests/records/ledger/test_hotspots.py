@@ -7,6 +7,7 @@ from tests.support.home import git, repository
 from tests.support.ledger import add, record
 from tui.base.project import project_at, remember
 from tui.records.ledger.hotspots import Ranking, TodaysHotspots, hotspots
+from tui.records.ledger.location import locator
 from tui.records.ledger.projects import covered_projects
 from tui.records.ledger.read import Edit, Exclusion
 
@@ -75,3 +76,36 @@ def test_the_app_covers_the_root_recent_repositories_and_remembered_projects(hom
     record(NOW, home / "new/.env")
     assert covered() == ["root", "new", "web", "api", "planned"]
     assert covered(".env", "~/web", "planned") == ["root", "api"]
+
+
+def test_covering_projects_reads_a_large_ledger_once_whatever_is_asked_in_between(home, monkeypatch):
+    def covered(now=NOW):
+        return [project.name for project in covered_projects(None, now, Exclusion())]
+
+    api = repository(home / "api")
+    record(NOW - timedelta(days=20), api / "a.py", times=2000)
+    for n in range(20):
+        path = record(NOW, api / f"part{n}/a.py", times=50)
+        record(NOW, home / "later/src/a.py", times=50)
+    assert covered() == covered(NOW - timedelta(days=20)) == ["api"]
+    with monkeypatch.context() as patch:
+        patch.setenv("CLAUDE_LEDGER_DIR", str(home / "other"))
+        record(NOW, "/x/a", times=2000)
+        assert covered() == []
+    with open(path, "r+b") as file:  # Only a second reading would notice this.
+        data = file.read()
+        file.seek(1000)
+        file.write(data[1000:-1000].replace(b"/api/", b"/web/"))
+    repository(home / "web")
+    repository(home / "later")
+    assert sorted(covered()) == ["api", "later"]
+
+
+def test_a_file_is_placed_through_symlinks_nested_repositories_and_deleted_folders(home):
+    api, inner = repository(home / "api"), repository(home / "api/vendor/inner")
+    (home / "link").symlink_to(api / "vendor")
+    (api / "out").symlink_to(home)
+    locate = locator()
+    assert locate(f"{home}/link/gone/a.py") == (project_at(api), "vendor/gone/a.py")
+    assert locate(f"{home}/link/inner/src/a.py") == (project_at(inner), "src/a.py")
+    assert locate(f"{api}/out/plain/a.py") == (project_at(home / "plain"), "a.py")

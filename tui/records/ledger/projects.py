@@ -1,6 +1,5 @@
 """The projects that the app covers."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -13,15 +12,20 @@ from tui.base.problem import Problem
 from tui.base.project import Project, project_at, remembered_projects
 from tui.base.state import StateFile
 from tui.records.ledger.lines import Bookmark, Edit, LedgerFile
-from tui.records.ledger.location import locator
+from tui.records.ledger.location import Locate, locator
 from tui.records.ledger.read import Exclusion, files_between
 from tui.records.ledger.report import by_file
 
 RECENT = timedelta(days=7)
+_WORTH_CACHING = 32 * 1024
+"""Bytes. Reading fewer again takes less time than writing the cache."""
 
 
 class _Seen(msgspec.Struct, frozen=True):
-    """The folders that one ledger file names, each with the time of its last edit."""
+    """The working trees that one ledger file names, each with the time of its last edit.
+
+    A folder outside git is kept as it is, since it may yet become a repository.
+    """
 
     bookmark: Bookmark = Bookmark()
     globs: tuple[str, ...] = ()
@@ -31,7 +35,7 @@ class _Seen(msgspec.Struct, frozen=True):
 def covered_projects(root: Path | None, now: datetime, exclusion: Exclusion) -> list[Project]:
     """The root; the git repositories of the last seven days, latest first; those where a request or plan was made."""
     locate = locator()
-    edited = (locate(f"{folder}/-")[0] for folder in _recent_folders(now, exclusion))
+    edited = (locate(f"{folder}/-")[0] for folder in _recent_folders(now, exclusion, locate))
     others = [*(project for project in edited if project.in_git), *remembered_projects()]
     projects = {project.tree: project for project in ([project_at(root)] if root else [])}
     for project in others:
@@ -40,34 +44,34 @@ def covered_projects(root: Path | None, now: datetime, exclusion: Exclusion) -> 
     return list(projects.values())
 
 
-def _recent_folders(now: datetime, exclusion: Exclusion) -> list[str]:
-    cache = StateFile(places.cache_folder() / "ledger-folders.json", dict[str, _Seen])
-    old, new = cache.read(), {}
-    for path in files_between(now - RECENT, now):
-        with suppress(Problem):  # The ledger pane reports a file that cannot be read.
-            new[path.name] = _caught_up(path, old.get(path.name, _Seen()), exclusion)
-    if new != old:
-        with suppress(Problem):
-            cache.write(new)
-    since = (now - RECENT).timestamp()
-    recent = sorted(((at, folder) for seen in new.values() for folder, at in seen.folders.items() if at >= since))
-    return list(dict.fromkeys(folder for _, folder in reversed(recent)))
+def _recent_folders(now: datetime, exclusion: Exclusion, locate: Locate) -> list[str]:
+    since, recent = now - RECENT, list[tuple[float, str]]()
+    for path in files_between(since, now):
+        with suppress(Problem), LedgerFile(path) as file:  # The ledger pane reports a file that cannot be read.
+            recent += ((at, folder) for folder, at in _folders_in(file, exclusion, locate).items())
+    earliest = since.timestamp()
+    return list(dict.fromkeys(folder for at, folder in sorted(recent, reverse=True) if at >= earliest))
 
 
-def _caught_up(path: Path, seen: _Seen, exclusion: Exclusion) -> _Seen:
-    with LedgerFile(path) as file:
-        if seen.globs != exclusion.globs or not file.continues(seen.bookmark):
-            seen = _Seen()
-        offset, folders = seen.bookmark.offset, dict(seen.folders)
+def _folders_in(file: LedgerFile, exclusion: Exclusion, locate: Locate) -> dict[str, float]:
+    """Each file has its own cache, so that a look at another week or another ledger costs this one nothing."""
+    cache = StateFile(places.cache_folder() / "ledger-folders" / f"{places.folder_key(file.path)}.json", _Seen)
+    seen = cache.read()
+    if seen.globs != exclusion.globs or not file.continues(seen.bookmark):
+        seen = _Seen()
+    offset, folders = seen.bookmark.offset, dict(seen.folders)
 
-        def appended() -> Iterator[Edit]:
-            nonlocal offset
-            for block in file.blocks(offset):
-                offset = block.extent.end
-                yield from block.edits
+    def appended() -> Iterator[Edit]:
+        nonlocal offset
+        for block in file.blocks(offset):
+            offset = block.extent.end
+            yield from block.edits
 
-        for row in by_file(appended()):
-            if not exclusion(row.file):
-                folder = os.path.dirname(row.file)
-                folders[folder] = max(folders.get(folder, 0), datetime.fromisoformat(row.last).timestamp())
-        return _Seen(file.bookmark(offset), exclusion.globs, folders)
+    for row in by_file(appended()):
+        if not exclusion(row.file):
+            folder = str(locate(row.file)[0].tree)
+            folders[folder] = max(folders.get(folder, 0), datetime.fromisoformat(row.last).timestamp())
+    if offset - seen.bookmark.offset >= _WORTH_CACHING:
+        with suppress(Problem, UnicodeError):
+            cache.write(_Seen(file.bookmark(offset), exclusion.globs, folders))
+    return folders

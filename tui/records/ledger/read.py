@@ -10,11 +10,12 @@ from pathlib import Path
 
 from tui.base import clock, places
 from tui.base.problem import Problem, naming
+from tui.base.words import count, tr
 from tui.records.ledger.exclusion import Exclusion
 from tui.records.ledger.index import blocks_between, overlaps
 from tui.records.ledger.lines import Block, Bookmark, Edit, LedgerFile
 
-__all__ = ["Edit", "Edits", "Exclusion", "Tail", "edits_between", "file_of", "files_between"]
+__all__ = ["Edit", "Edits", "Exclusion", "Tail", "edits_between", "file_of", "files_between", "skipped"]
 
 Span = tuple[datetime, datetime]
 
@@ -57,6 +58,10 @@ def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[Edit]
     return edits
 
 
+def skipped(bad_lines: int) -> str:
+    return tr(f"skipped {count(bad_lines, 'bad line')} in the ledger", f"台帳の読めない {bad_lines:,} 行を飛ばしました")
+
+
 class Edits:
     """A stream of edits in file order. Once it has been read, `bad_lines` and `problems` say what was skipped."""
 
@@ -88,7 +93,7 @@ def edits_between(start: datetime, end: datetime, exclusion: Exclusion) -> Edits
 
 
 class Tail:
-    """Follows one local day, and reads only what was appended."""
+    """Follows some local days, and reads only what was appended."""
 
     def __init__(self, exclusion: Exclusion) -> None:
         self.bad_lines = 0
@@ -97,12 +102,12 @@ class Tail:
         self._span: Span | None = None
         self._bookmarks: dict[Path, Bookmark] = {}
 
-    def read(self, day: date) -> tuple[bool, Iterator[Edit]]:
+    def read(self, first: date, days: int = 1) -> tuple[bool, Iterator[Edit]]:
         """Whether to forget the edits given so far, and the new ones, which are to be read to their end.
 
-        They are to be forgotten on another day, and after a file was cut short, replaced or removed.
+        They are to be forgotten for other days, and after a file was cut short, replaced or removed.
         """
-        span = clock.day_range(day)
+        span = clock.day_range(first, days)
         afresh = span != self._span or not all(map(self._only_grew, self._bookmarks))
         if afresh:
             self._span, self._bookmarks, self.bad_lines = span, {}, 0

@@ -30,6 +30,22 @@ class Log(NamedTuple):
     modified: datetime
 
 
+class Listed(NamedTuple):
+    """A log as its folder lists it. It sorts by age, and is many times quicker to make than a path or a datetime."""
+
+    seconds: float
+    name: str
+    folder: Path
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
+
+    @property
+    def modified(self) -> datetime:
+        return datetime.fromtimestamp(self.seconds).astimezone()
+
+
 def logs_folder(project: Project) -> Path:
     return places.logs_home() / project.slug
 
@@ -43,8 +59,12 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
-def newest_logs(folder: Path, most: int | None = None, prefix: str = "") -> list[Log]:
-    """Newest first. `prefix` matches the start of a name, or of what follows its stamp."""
+def unstamped(name: str) -> str:
+    return _STAMP.sub("", name)
+
+
+def listed(folder: Path, prefix: str = "") -> list[Listed]:
+    """In no order. `prefix` matches the start of a name, or of what follows its stamp."""
     found, prefix = [], _folded(prefix)
     with naming(folder), suppress(FileNotFoundError), os.scandir(folder) as entries:
         for entry in entries:
@@ -53,15 +73,18 @@ def newest_logs(folder: Path, most: int | None = None, prefix: str = "") -> list
                 continue
             try:
                 if entry.is_file():
-                    found.append((entry.stat().st_mtime, name))
+                    found.append(Listed(entry.stat().st_mtime, name, folder))
             except OSError:  # Removed meanwhile, or a loop of links.
                 continue
-    newest = heapq.nlargest(len(found) if most is None else most, found)
-    return [Log(folder / name, datetime.fromtimestamp(seconds).astimezone()) for seconds, name in newest]
+    return found
+
+
+def newest_logs(folder: Path, most: int, prefix: str = "") -> list[Listed]:
+    return heapq.nlargest(most, listed(folder, prefix))
 
 
 def _starts_with(name: str, prefix: str) -> bool:
-    return name.startswith(prefix) or _STAMP.sub("", name).startswith(prefix)
+    return name.startswith(prefix) or unstamped(name).startswith(prefix)
 
 
 def find_log(folder: Path, name: str) -> Path:
