@@ -1,9 +1,10 @@
 import re
+import sys
 from datetime import timedelta
 
 import pytest
 
-from tests.support.home import git
+from tests.support.home import CHECKOUT, eventually, git, write
 from tests.support.plans import at
 from tui.base import clock, words
 from tui.companion.demo import fill
@@ -46,7 +47,7 @@ def test_the_demo_week_is_in_one_language_throughout(home, language):
         *(item.text for work in week.work for item in work.finished),
         *(each.title for work in week.work for each in (*work.logs, *work.requests)),
     ]
-    assert len(texts) == 10 + 5 + 7 + 4 + 4 + 2
+    assert len(texts) == 12 + 5 + 7 + 4 + 4 + 2
     assert {bool(re.search("[ぁ-ヶ]", text)) for text in texts} == {language == "ja"}
     assert chart.own_language == language
 
@@ -61,3 +62,23 @@ def test_the_demo_leaves_alone_a_repository_that_the_environment_names(home, mon
         fill(home, at(13))
     assert (sorted(real.rglob("*")), (real / ".git/config").read_text()) == before
     assert git(home / "projects/api", "status", "--porcelain", "-uno") == ""
+
+
+@pytest.mark.parametrize(
+    ("language", "digest", "help"),
+    [("en", "31 edits: api 24", "Cut a smaller step"), ("ja", "編集 31 回: api 24", "小さな一歩に分ける")],
+)
+def test_the_demo_opens_on_a_check_in_before_the_first_slot_and_leaves_nothing_behind(
+    home, tmp_path, tmux, language, digest, help
+):
+    clock_file, scratch = write(tmp_path / "clock", at(7).isoformat()), tmp_path / "scratch"
+    scratch.mkdir()
+    launcher = [sys.executable, CHECKOUT / "tests/support/at_time.py", clock_file]
+    tmux.start("env", f"TMPDIR={scratch}", *launcher, "demo", "--language", language, size=(60, 20))
+    tmux.shows(digest)
+    tmux.answer("3")
+    tmux.shows(help)
+    assert list(scratch.iterdir())
+    tmux.press("C-q")
+    eventually(lambda: not list(scratch.iterdir()))
+    assert list(home.iterdir()) == []

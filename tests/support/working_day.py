@@ -1,12 +1,16 @@
 """Monday 10 August 2026 in Tokyo, where the ledger's file changes at 09:00."""
 
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support.home import git, write
+import time_machine
+
+from tests.support.home import configure, git, write
 from tests.support.plans import at, checklist, commit, edited, save
 from tui.base.project import project_at
 from tui.companion import cowork
+from tui.records.chart.chart import read_chart
 from tui.records.logs import save_log
 
 CHART = """# chart
@@ -87,3 +91,46 @@ def play(home):
     finished_request(api, "Review the cache", at(11, 20), at(12, 40))
     cowork.new_request(web, "Check the README", at(12, 50))
     return Day(root, api, web, worktree)
+
+
+@contextmanager
+def at_one_o_clock(home):
+    configure("[notify]\ndesktop = false\n")
+    day = play(home)
+    with time_machine.travel(at(13).timestamp()):
+        yield day
+
+
+def chart_of(day):
+    return read_chart(day.root / "chart.md")
+
+
+async def kept_as_memo(user, day):
+    """The words of the row under the cursor, as ctrl+y writes them to the chart."""
+    before = len(chart_of(day).memos)
+    await user.press("ctrl+y")
+    await user.until(lambda: len(chart_of(day).memos) > before, "a new memo")
+    return chart_of(day).memos[0].body
+
+
+def offered(user):
+    """The labels of the choices on the screen."""
+    return [row.data.label for row in user.app.home.choices.rows]
+
+
+async def sees_choice(user, label):
+    await user.until(lambda: label in offered(user), f"the choice {label!r}")
+
+
+async def pick(user, *labels):
+    """Answer with the number of each choice in turn, once it is offered."""
+    for label in labels:
+        await sees_choice(user, label)
+        rows = user.app.home.choices.rows
+        await user.answer(str(offered(user).index(label) + 1))
+        await user.until(lambda rows=rows: user.app.home.choices.rows is not rows, f"an answer to {label!r}")
+
+
+async def saves(user):
+    await pick(user, "Save")
+    await user.until(lambda: not offered(user), "the end of the check-in")

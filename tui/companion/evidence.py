@@ -1,17 +1,22 @@
 """What the agents did since the last check-in, and the suggestions that come of it."""
 
+import os
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from tui.base import places
 from tui.base.clock import local
+from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.state import KeptState
 from tui.checkin.state import CheckIn, Choice
+from tui.companion.borrowed import borrowed_words
 from tui.insight.activity import Activity, gather
 from tui.insight.digest import digest
 from tui.insight.suggestions import suggestions
+from tui.records.chart.chart import read_chart
 from tui.records.chart.entries import Entry
 from tui.records.ledger.read import Exclusion
 
@@ -26,6 +31,7 @@ class Evidence(NamedTuple):
     digest: tuple[str, ...]
     suggestions: tuple[Choice, ...]
     workplace: Path
+    """Where a second opinion on the next action would be asked for."""
 
 
 def _passes(root: Path) -> KeptState[dict[str, int]]:
@@ -49,15 +55,29 @@ def collect(root: Path, settings: Settings, since: datetime, now: datetime) -> E
         for found in suggestions(activity)
         if passes.get(found.key, 0) < PASSES
     ]
-    busiest = next((work.project.main for work in activity.work if work.project.in_git and work.happened), root)
-    return Evidence(activity, tuple(digest(activity)), tuple(choices[:MOST_SUGGESTIONS]), busiest)
+    return Evidence(activity, tuple(digest(activity)), tuple(choices[:MOST_SUGGESTIONS]), _workplace(root, activity))
+
+
+def _workplace(root: Path, activity: Activity) -> Path:
+    """The project that the action came from; else the busiest repository, or when all is quiet the last one edited."""
+    source = None
+    with suppress(Problem):  # The desk reports a chart that cannot be read.
+        action = read_chart(root / places.CHART).next_action
+        source = action and borrowed_words(root).read().get(action.body)
+    own = [work for work in activity.work if str(work.project.main) == source]
+    others = [
+        work
+        for work in activity.work
+        if work.project.in_git and (work.happened or not root.is_relative_to(work.project.main))
+    ]
+    return next((work.project.main for work in (*own, *others) if os.path.isdir(work.project.main)), root)
 
 
 def note_passes(root: Path, check_in: CheckIn) -> None:
     """At a save. One that was taken has done its work, and does not come again either."""
-    shown = {
-        choice.suggestion: choice for turn in check_in.turns for choice in turn.question.choices if choice.suggestion
-    }
+    # A row that is made the action answers a question which was never on the screen.
+    seen = (turn.question for turn in check_in.turns if turn.choice in (None, *turn.question.choices))
+    shown = {choice.suggestion: choice for question in seen for choice in question.choices if choice.suggestion}
 
     def counted(old: dict[str, int]) -> dict[str, int]:
         taken = check_in.answers.action

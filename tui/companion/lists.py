@@ -5,6 +5,7 @@ from pathlib import Path
 from tui.base import places
 from tui.base.problem import file_problem
 from tui.base.words import tr
+from tui.companion.borrowed import borrowed_words, note_borrowed
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import Edit
 from tui.records.chart.entries import Entry, tidy
@@ -15,6 +16,8 @@ from tui.records.chart.store import edit_chart
 def put_entry(root: Path, part: Part, old: Entry | None, text: str) -> None:
     """Add, change, or with no text remove. A change to an entry that has gone meanwhile is added."""
     body = tidy(text)
+    if old:  # A project's words stay that project's when they are touched up.
+        note_borrowed(root, body, borrowed_words(root).read().get(old.body, ""))
 
     def wanted(chart: Chart) -> list[Edit]:
         if not body and old not in set(chart.entries(part)):

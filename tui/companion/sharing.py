@@ -10,22 +10,22 @@ from tui.base.problem import tilde
 from tui.base.project import Project, project_at
 from tui.base.settings import Settings, change_setting
 from tui.base.words import tr
-from tui.companion.borrowed import borrowed_words
+from tui.companion.borrowed import borrowed_words, withholding
 from tui.companion.desk import Desk
 from tui.insight.activity import Activity
 from tui.insight.digest import facts
+from tui.insight.ownership import names_excluded
 from tui.insight.search import search
 from tui.records.ledger.read import Exclusion
 
-WITHHELD = "(something in a project that is not shared with you)"
 _MOST_HITS = 8
 
 
 def shared_folders(settings: Settings) -> dict[Path, str]:
     """Each project's main folder, with the words that the settings have for it."""
-    return {
-        project_at(Path.home() / os.path.expanduser(named)).main: named for named in settings.model.projects if named
-    }
+    folders = {Path.home() / os.path.expanduser(named): named for named in settings.model.projects if named}
+    # Leave for a project that was deleted must not pass to a repository around it.
+    return {project_at(folder).main if os.path.isdir(folder) else folder: named for folder, named in folders.items()}
 
 
 def toggle_sharing(settings: Settings, folder: Path) -> Settings:
@@ -55,8 +55,16 @@ class SharedKnowledge:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
 
+    @property
+    def _exclusion(self) -> Exclusion:
+        return Exclusion(self._desk.standing.settings.ledger.exclude)
+
+    def _shared(self) -> set[Path]:
+        excluded = self._exclusion
+        return {folder for folder in shared_folders(self._desk.standing.settings) if not excluded(str(folder))}
+
     def _allowed(self) -> Callable[[Project], bool]:
-        shared = shared_folders(self._desk.standing.settings)
+        shared = self._shared()
         return lambda project: project.main in shared
 
     def facts(self, limit: int) -> str:
@@ -68,7 +76,7 @@ class SharedKnowledge:
         candidates = {
             line.strip() for entry in standing.chart.entries("candidates") for line in entry.body.split("\n")
         } - {""}
-        hits = search(standing.root, words, clock.now(), Exclusion(standing.settings.ledger.exclude), self._allowed())
+        hits = search(standing.root, words, clock.now(), self._exclusion, self._allowed())
         found = (
             f"{hit.date} {hit.source}: {hit.entry or hit.line}"
             for hit in hits
@@ -77,14 +85,12 @@ class SharedKnowledge:
         return list(dict.fromkeys(islice(found, _MOST_HITS)))
 
     def withholder(self) -> Callable[[str], str]:
-        shared = set(map(str, shared_folders(self._desk.standing.settings)))
-        private = [text for text, folder in borrowed_words(self._desk.root).read().items() if folder not in shared]
-        # The built-in voice quotes an action cut short, so its beginning is withheld as well as the whole.
-        pieces = sorted({piece for text in private for piece in (text, text[:59], text[:39])}, key=len, reverse=True)
-
-        def withhold(text: str) -> str:
-            for piece in pieces:
-                text = text.replace(piece, "\0")
-            return text.replace("\0", WITHHELD)
-
-        return withhold
+        shared, exclusion = set(map(str, self._shared())), self._exclusion
+        private = [
+            text
+            for text, folder in borrowed_words(self._desk.root).read().items()
+            if folder not in shared or names_excluded(text, Path(folder), exclusion)
+        ]
+        # A model may have worded it while it still had leave to know the action.
+        opener = self._desk.scene().opener
+        return withholding([*private, opener.question.text] if opener.action in private else private)

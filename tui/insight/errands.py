@@ -9,3 +9,11 @@ def read_result_of(title: str) -> str:
 
 def look_over(path: str, project: str) -> str:
     return tr(f"Look over {path} in {project}", f"{project} の {path} を見直す")
+
+
+def mend_verify(project: str) -> str:
+    return tr(f"Mend the failing verify in {project}", f"{project} の検証が通るように直す")
+
+
+def take_up(item: str, project: str) -> str:
+    return f"{project}: {item}"

@@ -10,11 +10,13 @@ from tui.base.project import Project
 from tui.base.words import short_day, tr
 from tui.insight.activity import Work
 from tui.insight.digest import counts, counts_of, listed, times
+from tui.insight.errands import look_over, mend_verify, read_result_of, take_up
 from tui.insight.ownership import nobodys
 from tui.insight.plan_status import outcome, tally
 from tui.insight.review import Review
 from tui.records.chart.entries import TEXT_LIMIT
 from tui.records.chart.history import OUTCOMES
+from tui.records.cowork.status import COMPLETED
 
 Quote = Callable[[str], str]
 _MOST_OF_A_KIND = 10
@@ -120,21 +122,24 @@ def _findings(review: Review) -> Iterator[Line]:
 def _projects(review: Review, quoted: Quote) -> Iterator[Line]:
     for work in review.activity.work:
         if work.happened:
-            head = Line(f"{quoted(review.activity.name_of(work.project))}: {counts_of(work)}")
-            yield from (each._replace(project=work.project) for each in (head, *_details(work, quoted)))
+            name = review.activity.name_of(work.project)
+            head = Line(f"{quoted(name)}: {counts_of(work)}")
+            yield from (each._replace(project=work.project) for each in (head, *_details(work, name, quoted)))
     if stray := review.activity.stray_logs:
         yield Line(f"{tr('Other', 'その他')}: {counts(logs=len(stray))}")
         logs = _some([(tr("Log", "ログ"), log.title) for log in stray], quoted)
         yield from (each._replace(project=nobodys(stray[-1].path)) for each in logs)
 
 
-def _details(work: Work, quoted: Quote) -> Iterator[Line]:
+def _details(work: Work, name: str, quoted: Quote) -> Iterator[Line]:
     if work.hotspots:
         files = listed(f"{quoted(spot.path)} {times(spot.count)}" for spot in work.hotspots[:3])
-        yield Line(f"{tr('Most edited', '編集の多いファイル')}: {files}", True, work.hotspots[0].path)
+        yield Line(f"{tr('Most edited', '編集の多いファイル')}: {files}", True, look_over(work.hotspots[0].path, name))
     yield from _some([(tr("Finished", "完了"), item.text) for item in work.finished], quoted)
     yield from _some([(tr("Commit", "コミット"), commit.subject) for commit in work.commits], quoted)
-    yield from _some([(f"{tr('Request', '依頼')} ({each.label})", each.title) for each in work.results], quoted)
+    answered = {each.title for each in work.results if each.status == COMPLETED}
+    for line in _some([(f"{tr('Request', '依頼')} ({each.label})", each.title) for each in work.results], quoted):
+        yield line._replace(subject=read_result_of(line.subject)) if line.subject in answered else line
     yield from _some([(tr("Log", "ログ"), log.title) for log in work.logs], quoted)
 
 
@@ -151,13 +156,15 @@ def _open(review: Review, quoted: Quote) -> Iterator[Line]:
     if action := review.next_action:
         yield Line(f"{tr('Next action', '次のアクション')}: {_own(action.body)}", subject=action.body)
     for work in review.activity.work:
-        name = quoted(review.activity.name_of(work.project))
+        plain = review.activity.name_of(work.project)
+        name = quoted(plain)
         for plan, item, failure in work.plans if work.happened else ():
             if item:
                 label = tr(f"{name}, next in the plan ({tally(plan)})", f"{name} の計画の次の項目 ({tally(plan)})")
-                yield Line(f"{label}: {quoted(item.text)}", False, item.text, work.project)
+                yield Line(f"{label}: {quoted(item.text)}", False, take_up(item.text, plain), work.project)
             if failure:
-                yield Line(tr(f"{name}, verify: ", f"{name} の検証: ") + outcome(failure), project=work.project)
+                text = tr(f"{name}, verify: ", f"{name} の検証: ") + outcome(failure)
+                yield Line(text, False, mend_verify(plain), work.project)
         for request in work.requests:
             if request.is_open and request.created < review.activity.now:
                 label = tr(f"{name}, request ({quoted(request.label)})", f"{name} の依頼 ({quoted(request.label)})")

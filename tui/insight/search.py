@@ -27,7 +27,7 @@ from tui.records.plan.finding import find_notes, find_plans, modified
 
 Source = Literal["chart", "archive", "plan", "cowork", "log"]
 SOURCES: dict[Source, Phrase] = {
-    "chart": Phrase("chart", "チャート"),
+    "chart": Phrase("chart", "カルテ"),
     "archive": Phrase("archive", "アーカイブ"),
     "plan": Phrase("plan", "計画"),
     "cowork": Phrase("cowork", "依頼"),

@@ -10,6 +10,7 @@ from tui.base.plain import one_line
 from tui.base.project import Project
 from tui.base.words import span, tr
 from tui.insight.activity import Activity, Work
+from tui.insight.errands import look_over, mend_verify, read_result_of, take_up
 from tui.insight.plan_status import tally, verdict
 from tui.records.cowork.status import COMPLETED
 
@@ -37,35 +38,32 @@ def _results(activity: Activity, work: Work) -> Iterator[Suggestion]:
         ended = request.ended
         if request.status == COMPLETED and ended and ended >= min(activity.since, activity.now - _STILL_NEWS):
             title, age, name = one_line(request.title, 80), span(activity.now - ended), activity.name_of(work.project)
-            action = tr(f'Read the result of "{title}"', f"「{title}」の結果を読む")
+            action = read_result_of(title)
             reason = tr(f"came back {age} ago in {name}", f"{name} で{age}前に届きました")
             yield Suggestion(f"result:{work.project.main}:{request.id}", action, reason, work.project)
 
 
 def _failures(activity: Activity, work: Work) -> Iterator[Suggestion]:
     for failure in [plan.failure for plan in work.plans if plan.failure][:1]:
-        name = activity.name_of(work.project)
-        action = tr(f"Mend the failing verify in {name}", f"{name} の検証が通るように直す")
+        action = mend_verify(activity.name_of(work.project))
         key = f"verify:{work.project.main}:{failure.commit or failure.at.date()}"
         yield Suggestion(key, action, verdict(failure, activity.now), work.project)
 
 
 def _plan_items(activity: Activity, work: Work) -> Iterator[Suggestion]:
-    for plan, item in [(each.plan, each.next_item) for each in work.plans if each.next_item and each.next_item.text][
-        :1
-    ]:
+    upcoming = [(plan, item) for plan, item, _ in work.plans if item and item.text]
+    for plan, item in upcoming[:1]:
         name, text = activity.name_of(work.project), one_line(item.text)
         reason = tr(f"next in the plan, {tally(plan)}", f"計画の次の項目、{tally(plan)}")
-        yield Suggestion(f"plan:{work.project.main}:{text}", f"{name}: {text}", reason, work.project)
+        yield Suggestion(f"plan:{work.project.main}:{text}", take_up(text, name), reason, work.project)
 
 
 def _hotspots(activity: Activity, work: Work) -> Iterator[Suggestion]:
     for spot in work.hotspots[:1]:
         if spot.count >= MANY_EDITS and os.path.isdir(work.project.main):
             name, path = activity.name_of(work.project), one_line(spot.path)
-            action = tr(f"Look over {path} in {name}", f"{name} の {path} を見直す")
             reason = tr(f"edited {spot.count:,} times", f"{spot.count:,} 回編集されました")
-            yield Suggestion(f"hotspot:{work.project.main}:{path}", action, reason, work.project)
+            yield Suggestion(f"hotspot:{work.project.main}:{path}", look_over(path, name), reason, work.project)
 
 
 _KINDS = (_results, _failures, _plan_items, _hotspots)

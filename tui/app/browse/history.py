@@ -1,6 +1,6 @@
-"""Past actions from the chart and its archive, under the candidates and conversation notes, which can be edited."""
+"""Past actions and handled memos, under the candidates and conversation notes, which can be edited."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
 from tui.app.dialogs import matches
+from tui.app.host import Host
 from tui.app.lines import GOOD, MUTED, STRONG, fit, line
 from tui.app.rows import Row
 from tui.base import places
@@ -24,27 +25,43 @@ _EDITABLE: tuple[Part, ...] = ("candidates", "notes")
 
 
 class History(Tab):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._last_query: str | None = None
+
     def paths(self, now: datetime) -> Iterable[Path]:
         return self.host.root / places.CHART, self.host.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
-        chart = read_chart(self.host.root / places.CHART)
-        rows = [row for part in (*_EDITABLE, "history") for row in _section(chart, part, query, str(TITLES[part]))]
-        empty = tr("Nothing yet. Each check-in adds a line.", "まだありません。チェックインのたびに増えていきます。")
-        if rows:
+        problems: list[str] = []
+
+        def rows_of(name: str, titles: Mapping[Part, str]) -> list[Row]:
+            try:
+                chart = read_chart(self.host.root / name)
+            except Problem as problem:
+                problems.append(str(problem))
+                return []
+            return [row for part, title in titles.items() for row in _section(chart, part, query, title)]
+
+        rows = rows_of(places.CHART, {part: str(TITLES[part]) for part in (*_EDITABLE, "history")})
+        # Only for a new list: without the archive, the one on the screen would lose its cursor.
+        if rows and query != self._last_query:
             yield Page(rows)
-        try:
-            older = _section(read_chart(self.host.root / places.ARCHIVE), "history", query, tr("Archive", "アーカイブ"))
-            yield Page([*rows, *older], tr("Nothing matches.", "該当するものがありません。") if query else empty)
-        except Problem as problem:
-            yield Page(rows, problems=[str(problem)])
+        self._last_query = query
+        older = rows_of(
+            places.ARCHIVE, {"history": tr("Archive", "アーカイブ"), "memos": tr("Handled memos", "片付けたメモ")}
+        )
+        empty = tr("Nothing yet. Each check-in adds a line.", "まだありません。チェックインのたびに増えていきます。")
+        yield Page(
+            [*rows, *older], tr("Nothing matches.", "該当するものがありません。") if query else empty, None, problems
+        )
 
     async def open(self, row: Row) -> None:
         part, entry = row.data
         if part in _EDITABLE:
             await self.do_edit_entry(row)
         else:
-            await self.host.read(entry.head.rstrip(":："), entry.body, row=row)
+            await self.host.read(entry.head.rstrip(":：") or str(TITLES[part]), entry.body, row=row)
 
     async def do_add_entry(self, row: Row | None) -> None:
         names = [str(TITLES[part]) for part in _EDITABLE]
@@ -70,22 +87,29 @@ def _editable(row: Row | None) -> tuple[Part, Entry]:
 
 def _section(chart: Chart, part: Part, query: str, title: str) -> list[Row]:
     found = [entry for entry in chart.entries(part) if not query or matches(query, f"{entry.head} {entry.body}")]
-    draw = _past if part == "history" else lambda entry, _: line(entry.body)
-    rows = [Row(partial(draw, entry), partial(_action, entry), data=(part, entry), key=entry) for entry in found]
+    rows = [
+        Row(partial(_draw, part, entry), partial(_words, part, entry), data=(part, entry), key=(part, entry))
+        for entry in found
+    ]
     return [Row(line((title, STRONG)), selectable=False), *rows] if rows else []
 
 
-def _action(entry: Entry) -> str:
-    return read_past(entry).action
+def _words(part: Part, entry: Entry) -> str:
+    return read_past(entry).action if part == "history" else entry.body
 
 
-def _past(entry: Entry, width: int) -> Content:
+def _draw(part: Part, entry: Entry, width: int) -> Content:
+    if part in _EDITABLE:
+        return line(entry.body)
     past = read_past(entry)
     at = past.reviewed_at
     stamp = "" if at is None else f"{at:%Y-%m-%d %H:%M}" if width > 80 else f"{at:%m-%d %H:%M}"
+    when = fit(stamp, 17 if width > 80 else 12), MUTED
+    if part == "memos":
+        return line(when, entry.body)
     outcome = fit(str(OUTCOMES[past.outcome]) if past.outcome else "", int(tr("11", "6")))
     return line(
-        (fit(stamp, 17 if width > 80 else 12), MUTED),
+        when,
         (outcome + " ", GOOD if past.outcome == "done" else MUTED),
         past.action,
         ("  " + past.account, MUTED),

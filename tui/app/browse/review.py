@@ -1,47 +1,41 @@
 """The daily or weekly review, with small charts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from textual.content import Content
 
 from tui.app.bars import spread
-from tui.app.browse.tab import Page, Tab
+from tui.app.browse.dated import DatedTab, columns, hour_labels
+from tui.app.browse.tab import Page
 from tui.app.dialogs import matches
 from tui.app.host import Host
-from tui.app.lines import ACCENT, MUTED, STRONG, bar, fit, line
+from tui.app.lines import MUTED, STRONG, bar, fit, line
 from tui.app.rows import Row
 from tui.base import clock, places
+from tui.base.project import Project
 from tui.base.words import short_day, tr
 from tui.insight.digest import counts
-from tui.insight.review import Period, Review, day_of, review, week_of
+from tui.insight.review import Review, review
 from tui.insight.review_text import Line, markdown, nothing_recorded, sections
 
-# Braille, because the block elements are two cells wide in many Japanese terminals.
-_LEVELS = " ⣀⣤⣶⣿"
-_CHART_LINES = 2
 _MOST_PROJECT_BARS = 5
 
 
-class Reviews(Tab):
+class Reviews(DatedTab):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._day = clock.now().date()
-        self._period_of = day_of
         self._last: tuple[str, Review] | None = None
-
-    @property
-    def _period(self) -> Period:
-        return self._period_of(self._day)
 
     def paths(self, now: datetime) -> Iterable[Path]:
         # Not the ledger: a busy agent would have git asked about every project, several times a second.
         return self.host.root / places.CHART, self.host.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
-        period, exclusion = self._period, self.host.exclusion
+        period, exclusion = self.period, self.host.exclusion
         if self._last and self._last[0] != query and self._last[1].period == period:
             report = self._last[1]  # Typing only narrows it.
         else:
@@ -50,23 +44,20 @@ class Reviews(Tab):
         rows = [] if query else _charts(report)
         for title, lines in sections(report):
             rows += _titled(title, [_row(each) for each in lines if matches(query, each.text)])
+        # Else the cursor would follow a line that every period has, such as the next action, far down the list.
+        rows = [row._replace(key=(period, row.key)) for row in rows]
         empty = tr("Nothing matches.", "該当するものがありません。") if query else nothing_recorded()
         yield Page(rows, empty, partial(_heading, report.period.title, report.edits_by_hour()), report.problems)
 
     async def open(self, row: Row) -> None:
-        await self.host.read(self._period.title, row.data, row=row)
-
-    async def do_earlier(self, row: Row | None) -> None:
-        self._day = self._period.moved(-1).days[-1]
-
-    async def do_onward(self, row: Row | None) -> None:
-        self._day = min(self._period.moved(1).days[-1], clock.now().date())
-
-    async def do_span(self, row: Row | None) -> None:
-        self._period_of = week_of if self._period_of is day_of else day_of
+        if isinstance(row.data, date):
+            self.day = row.data
+            await self.do_span(row)
+        else:
+            await self.host.read(self.period.title, row.data, row=row)
 
     async def do_copy(self, row: Row | None) -> None:
-        root, period, exclusion = self.host.root, self._period, self.host.exclusion
+        root, period, exclusion = self.host.root, self.period, self.host.exclusion
         await self.host.copy(await self.host.work(lambda: markdown(review(root, period, clock.now(), exclusion))))
 
 
@@ -80,37 +71,40 @@ def _row(each: Line) -> Row:
 
 def _heading(title: str, hours: Sequence[int], width: int) -> Content:
     top = spread(line((title, STRONG)), line((counts(edits=sum(hours)), MUTED)), width)
-    if not any(hours):
-        return top
-    cells, steps = max(1, min(4, width // 24)), len(_LEVELS) - 1
-    heights = [-(-edits * steps * _CHART_LINES // max(hours)) for edits in hours]
-    chart = (
-        "".join(_LEVELS[max(0, min(steps, height - steps * row))] * cells for height in heights)
-        for row in reversed(range(_CHART_LINES))
-    )
-    axis = "".join(fit(tr(f"{hour}:00", f"{hour}時"), 3 * cells) for hour in range(0, 24, 3))
-    return Content("\n").join([top, *(line((each, ACCENT)) for each in chart), line((axis, MUTED))])
+    return Content("\n").join([top, *columns(hours, hour_labels(), width)])
+
+
+class _Bar(NamedTuple):
+    label: str
+    edits: int
+    day: date | None = None
+    project: Project | None = None
 
 
 def _charts(report: Review) -> list[Row]:
-    activity = report.activity
-    days = {short_day(day): edits for day, edits in report.edits_by_day().items() if day <= report.now.date()}
-    projects = {activity.name_of(work.project): work.edits for work in activity.work[:_MOST_PROJECT_BARS] if work.edits}
+    days = [
+        _Bar(short_day(day), edits, day) for day, edits in report.edits_by_day().items() if day <= report.now.date()
+    ]
+    busiest = [work for work in report.activity.work[:_MOST_PROJECT_BARS] if work.edits]
+    projects = [_Bar(report.activity.name_of(work.project), work.edits, None, work.project) for work in busiest]
     return [
         *_bars(tr("Edits by day", "日別の編集"), days),
         *_bars(tr("Edits by project", "プロジェクト別の編集"), projects),
     ]
 
 
-def _bars(title: str, values: Mapping[str, int]) -> list[Row]:
-    """One bar alone compares nothing."""
-    most = max(values.values(), default=0)
+def _bars(title: str, bars: Sequence[_Bar]) -> list[Row]:
+    """One bar alone compares nothing. They take the cursor, since a short pane scrolls only as far as that goes."""
+    most = max((each.edits for each in bars), default=0)
 
-    def draw(label: str, value: int, width: int) -> Content:
-        return line((fit(label, 15), MUTED), bar(value, most, min(30, width - 24)), f" {value:,}")
+    def row(each: _Bar) -> Row:
+        def draw(width: int) -> Content:
+            return line((fit(each.label, 15), MUTED), bar(each.edits, most, min(30, width - 24)), f" {each.edits:,}")
 
-    rows = [Row(partial(draw, label, value), selectable=False) for label, value in values.items()]
-    return _titled(title, rows) if most and len(rows) > 1 else []
+        words = f"{each.label}: {counts(edits=each.edits) or tr('no edits', '編集なし')}"
+        return Row(draw, words, each.project, each.day or words, (title, each.label))
+
+    return _titled(title, list(map(row, bars))) if most and len(bars) > 1 else []
 
 
 TAB = Reviews

@@ -1,5 +1,6 @@
 """Search as you type. Enter opens the file at the hit."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
@@ -10,6 +11,7 @@ from pathlib import Path
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
+from tui.app.host import Host
 from tui.app.lines import ACCENT, MUTED, fit, line
 from tui.app.rows import Row
 from tui.base import places
@@ -24,18 +26,25 @@ from tui.records.plan.outline import unbulleted
 MOST_HITS = 1000
 _FIRST_SCREEN = 40
 _BETWEEN_PAGES = 0.1
+_LEAD = re.compile(r"^(?:\[[ xX]\]|#+\s|→)\s*")
 
 
 class Search(Tab):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._last_query = ""
+
     def paths(self, now: datetime) -> Iterable[Path]:
         return self.host.root / places.CHART, self.host.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         terms, rows, problems = terms_of(query), list[Row](), list[Problem]()
+        # A part of the list that is on the screen already would pull the cursor up to its end.
+        is_new, self._last_query = query != self._last_query, query
         if not terms:
             yield Page((), tr(
                 "Type to search the chart, its archive, plans, cowork results and logs.",
-                "入力すると、チャート・アーカイブ・計画・依頼の結果・ログを検索します。",
+                "入力すると、カルテ・アーカイブ・計画・依頼の結果・ログを検索します。",
             ))  # fmt: skip
             return
 
@@ -46,7 +55,7 @@ class Search(Tab):
         hits = search(self.host.root, query, now, self.host.exclusion, report=problems.append, cancelled=superseded)
         for hit in islice(hits, MOST_HITS + 1):
             rows.append(Row(partial(_draw, hit, terms), partial(_words, hit), hit.project, hit, (hit.path, hit.number)))
-            if time.monotonic() > due or len(rows) == _FIRST_SCREEN:
+            if is_new and (time.monotonic() > due or len(rows) == _FIRST_SCREEN):
                 yield page(searching)
                 due = time.monotonic() + _BETWEEN_PAGES
         if len(rows) > MOST_HITS:
@@ -66,7 +75,7 @@ class Search(Tab):
 
 
 def _words(hit: Hit) -> str:
-    return unbulleted(hit.line).removeprefix("[ ]").removeprefix("[x]").strip("#→ \t")
+    return _LEAD.sub("", unbulleted(hit.line).strip())
 
 
 def _draw(hit: Hit, terms: Sequence[str], width: int) -> Content:

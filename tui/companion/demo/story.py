@@ -45,6 +45,7 @@ PLAN = (
 )
 CHECK = 'grep -q jitter src/retry.ts || { echo "FAIL: retries are not spread out (no jitter)"; exit 1; }\necho ok\n'
 
+ACTION = Phrase("Write the tests for the wait limit", "待ち時間の上限のテストを書く")
 PAST = (
     Step(
         6, 9, Phrase("Find out why requests get dropped", "リクエストが消える原因を調べる"), "done",
@@ -85,9 +86,12 @@ PAST = (
             "# エラーの章の初稿\n\n2つのコードにはまだ例がありません。再試行の説明は後回しにしました。\n",
         )),
     ),
-    Step(2, 13, Phrase("Read up on rate limiting", "レート制限の資料を読む"), "not started"),
     Step(
-        1, 9, Phrase("Measure the cache under load", "負荷をかけてキャッシュを測る"), "done",
+        3, 16, Phrase("Add examples to the error page", "エラーの章に例を足す"), "partly", project=HANDBOOK,
+        edits=(("errors.md", 6),),
+    ),
+    Step(
+        2, 9, Phrase("Measure the cache under load", "負荷をかけてキャッシュを測る"), "done",
         Phrase("the cache hides one 429 in three", "キャッシュで 429 が3割減る"),
         edits=(("src/cache.ts", 8), (CLIENT, 3)),
         commit=Phrase("Count cache hits", "キャッシュのヒット数を数える"),
@@ -96,13 +100,14 @@ PAST = (
             "# 負荷時のキャッシュ\n\n900 件のうち 290 件はサーバーに届かずに済みました。\n",
         )),
     ),
+    Step(2, 13, ACTION, "not started"),
+    Step(2, 16, ACTION, "partly", edits=((TESTS, 4),)),
     Step(
-        1, 16, Phrase("Add examples to the error page", "エラーの章に例を足す"), "partly", project=HANDBOOK,
-        edits=(("errors.md", 6),),
+        1, 13, ACTION, "stuck", Phrase("the fake clock does not move the timers", "時計を進めてもタイマーが動かない"),
+        edits=((TESTS, 9), (RETRY, 2)),
     ),
 )  # fmt: skip
 
-ACTION = Phrase("Write the tests for the wait limit", "待ち時間の上限のテストを書く")
 TODAY = (
     Step(
         0, 0, ACTION, None, edits=((CLIENT, 14), (RETRY, 5), (TESTS, 5)),

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from tui.base import clock, places
 from tui.base.files import edit_text, make_private_folder
 from tui.base.project import project_at
+from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.companion import cowork
 from tui.companion.demo import story
 from tui.companion.demo.repository import Change, backdate, make_repository
+from tui.companion.desk import Desk
 from tui.companion.plan_init import start_plan
 from tui.companion.verify import verify
 from tui.records.chart.chart import Chart
@@ -64,6 +66,8 @@ def fill(home: Path, now: datetime) -> Path:
 
     root = make_private_folder(home.resolve() / "itako")
     edit_chart(root, lambda chart: list(_entries(chart, [*starts, last_talk], today[0].at(0.5))))
+    desk = Desk(root, Settings())
+    desk.do(desk.talk, now)  # At any hour, even before the first slot, the demo opens on a check-in.
     return root
 
 
