@@ -1,4 +1,5 @@
 # ruff: noqa: F811
+import re
 from datetime import timedelta
 
 import pytest
@@ -18,7 +19,7 @@ def root(home):
 def notices(root, home):
     """What has left the terminal."""
     sent = write(home / "sent", "")
-    configure(f"""[schedule]\ntimes = []\n[notify]\ncommand = ["sh", "-c", 'echo "$ITAKO_BODY" >> ~/sent']""")
+    configure("""[schedule]\ntimes = []\n[notify]\ncommand = ["sh", "-c", 'echo "$ITAKO_BODY" >> ~/sent']""")
     return lambda: sent.read_text().splitlines()
 
 
@@ -71,7 +72,8 @@ async def test_a_restart_repeats_no_notice_and_the_result_still_shows(root, proj
             await user.sees("First")
             answer(path)
             await user.until(lambda: len(notices()) >= count)  # noqa: B023
-            assert ("has ended: First" in user.screen()) == (path == first)
+            await user.sees("has ended: " + ("First" if path == first else "Second"))
+            await user.until(lambda: re.search(r"done +First", user.screen()))
     assert notices() == ["A cowork request has ended"] * 2
 
 

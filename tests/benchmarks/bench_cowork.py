@@ -1,14 +1,17 @@
 """Hearing back from a worker, what waiting costs, and listing many requests."""
 
+import asyncio
 import statistics
 import subprocess
 import time
 from pathlib import Path
 
 from tests.benchmarks.harness import PYTHON, Row, process, side_by_side
-from tests.support.cowork import answer
+from tests.support.app import open_app
+from tests.support.cowork import answer, ours, root_in
 from tests.support.home import ITAKO, repository, write
 from tui.base import clock
+from tui.base.project import project_at, remember
 from tui.records.cowork.brief import compose
 
 IDLE_SECONDS = 5
@@ -55,6 +58,39 @@ def listing(tree, number):
     return process([ITAKO, "cowork", "list"], cwd=tree)
 
 
+async def timed(user, text, start):
+    await user.sees(text)
+    return (time.perf_counter() - start) * 1000
+
+
+async def save_to_notice(root):
+    times = []
+    async with open_app(root) as user:
+        for number in range(7):
+            path = ours(root, f"Task {number}")
+            await user.sees(f"Task {number}")
+            await asyncio.sleep(0.3)
+            start = time.perf_counter()
+            answer(path)
+            times.append(await timed(user, f"has ended: Task {number}", start))
+    return statistics.median(times)
+
+
+async def opening_the_tab(root, tree):
+    remember(project_at(tree))
+    times = []
+    async with open_app(root) as user:
+        await user.sees("Request ")
+        await user.browse("plans")
+        for _ in range(5):
+            await asyncio.sleep(0.5)
+            start = time.perf_counter()
+            await user.press("tab")
+            times.append(await timed(user, "> waiting", start))
+            await user.press("shift+tab")
+    return statistics.median(times)
+
+
 def rows(home):
     tree = repository(home / "project")
     yield Row("worker's save to COMPLETED", statistics.median(save_to_answer(tree) for _ in range(7)), most=100)
@@ -65,3 +101,6 @@ def rows(home):
     yield Row("cowork list, 1,000 requests", thousand, most=300)
     yield Row("cowork list, 1,000 requests", thousand, baseline="python -c pass", baseline_value=python)
     yield Row("cowork list, 10,000 requests", ten_thousand, baseline="1,000", baseline_value=thousand, most=10)
+    root = root_in(home)
+    yield Row("app: worker's save to the notice", asyncio.run(save_to_notice(root)), most=100)
+    yield Row("app: the cowork tab, 1,000 requests", asyncio.run(opening_the_tab(root, home / "many")), most=300)

@@ -86,6 +86,7 @@ def test_with_no_id_a_request_that_cannot_be_read_is_not_passed_over(project):
     broken.write_text("---\nstatus: pen")
     refusal = itako("cowork", "cancel", status=1).stderr
     assert "cowork-pending.md: no complete front matter" in refusal and id_in(other) in refusal
+    assert "no request" not in itako("cowork", "cancel", broken.name, status=1).stderr
     assert "cancelled" in itako("cowork", "cancel", id_in(other)).stdout
 
 
@@ -136,6 +137,12 @@ def test_a_result_that_cannot_be_shown_is_explained(project, home, named, cause)
     by_hand(project, f"status: completed\nreview_output: {named}")
     printed = itako("cowork", "wait").stdout
     assert printed.startswith("COMPLETED") and cause in printed and "PRIVATE" not in printed
+
+
+def test_a_result_named_by_a_sandboxs_path_is_found_where_it_was_asked_for(project, home):
+    write(project / "ops/active/cowork-result-a1.md", "Found")
+    by_hand(project, f"id: a1\nstatus: done\nreview_output: {home}/mnt/project/ops/active/cowork-result-a1.md")
+    assert itako("cowork", "wait").stdout.endswith("\nFound\n")
 
 
 def test_an_answer_written_into_the_request_follows_it_to_the_archive(project):

@@ -54,8 +54,10 @@ def _named(file: Path, tree: Path) -> str:
 
 def find_request(tree: Path, name: str | None) -> Request:
     """By path, id or either end of an id. With no name: the only open request, or else the latest to end."""
-    if name and os.path.isfile(name) and name.lower().endswith(".md"):
-        return _at_path(Path(os.path.abspath(name)))
+    if name and name.lower().endswith(".md"):
+        for path in (Path(name), tree / name, active_folder(tree) / name):
+            if os.path.isfile(path):
+                return _at_path(Path(os.path.abspath(path)))
     requests, problems = read_requests(tree, archived=bool(name))
     if name:
         matches = [request for request in requests if request.id == name]
@@ -101,8 +103,6 @@ def find_request(tree: Path, name: str | None) -> Request:
 
 def _is_called(request: Request, name: str) -> bool:
     """A path that holds the id still names the request once it has been archived."""
-    if request.path in (request.tree / name, active_folder(request.tree) / name):
-        return True
     return request.id in request.path.name and os.path.basename(name) == request.path.name
 
 

@@ -12,6 +12,7 @@ from tests.support.cowork import by_hand
 from tests.support.home import write
 from tui.base import words
 from tui.records.cowork.request import ended_between, parse_request, read_requests
+from tui.records.cowork.waiting import with_waiting
 from tui.records.front_matter import read_fields
 
 
@@ -58,6 +59,12 @@ def test_an_unknown_word_is_shown_as_it_is_and_ends_nothing(home, word):
 def test_a_status_in_the_body_or_in_another_field_is_not_the_status(home):
     by_hand(home, "status: pending\nnotes: |\n  status: completed", "# T\nstatus: completed\n---\nstatus: done\n---\n")
     assert only(home).status == "pending"
+
+
+@pytest.mark.parametrize("body", ["#　題\n", "#\xa0題\n", "Intro\n\n## 題\n", "\n題\nMore\n"])
+def test_the_title_is_the_first_heading_or_line_and_never_the_waiting_section(home, body):
+    by_hand(home, body=with_waiting(body, at("2026-05-20 18:00"), at("2026-05-20 19:00")))
+    assert only(home).title == "題"
 
 
 def test_a_status_added_above_the_old_one_still_ends_the_request(home):

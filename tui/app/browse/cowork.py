@@ -68,7 +68,8 @@ class Cowork(Tab):
         yield Page(rows, nothing, heading if rows else None, list(map(str, problems)))
 
     async def open(self, row: Row) -> None:
-        await self.host.read(row.data.title, partial(_account, row.data, self.host.exclusion), row=row)
+        account = partial(_account, row.data, self.host.exclusion, self.host.key("dismiss_request"))
+        await self.host.read(row.data.title, account, row=row)
 
     async def do_new_request(self, row: Row | None) -> None:
         projects = await self.host.work(self._places)
@@ -189,7 +190,7 @@ def _draw(cells: Sequence[str], title: str, colour: str, widths: Sequence[int], 
     return start + line((project + gap, MUTED), title)
 
 
-def _account(request: Request, excluded: Exclusion) -> str:
+def _account(request: Request, excluded: Exclusion, dismiss_key: str) -> str:
     """How it stands; then its result, or else what was asked."""
     by = one_line(request.fields.get("completed_by", ""))
     standing = (request.label, request.time_left(clock.now()), by, one_line(request.reason, 2000))
@@ -198,6 +199,8 @@ def _account(request: Request, excluded: Exclusion) -> str:
         lines[1] = paste_line(request)
     elif (result := read_result(request, excluded)).text or request.status == COMPLETED:
         lines[1], text = tr("Result: ", "結果: ") + result.note, result.text or text
+    if not request.is_open:
+        lines.append(tr(f"In the list, {dismiss_key} puts it away.", f"一覧に戻って {dismiss_key} で片付けられます。"))
     return "\n".join([*lines, "", text.strip("\n")])
 
 

@@ -17,16 +17,17 @@ from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import span, tr
 from tui.records import front_matter
 from tui.records.cowork.status import ENDED, LABELS, status_of
-from tui.records.cowork.waiting import SECTION
+from tui.records.cowork.waiting import SECTION, without_waiting
 
 STEM = "cowork-pending"
 _NAME = re.compile(rf"{STEM}(?:-(.+))?\.md", re.IGNORECASE)
 # A line that means the same to YAML and to a split at the colon. `status` has no time to import YAML.
 _PLAIN_FIELD = re.compile(r"""([A-Za-z_][\w-]*):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w[^#]*+)))? *""")
 _STATUS_LINE = re.compile(r"^status[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECASE)
-_HEADING = re.compile(r"^#{1,6}[ \t]+(\S.*)", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6}[^\S\n]++(.+)", re.MULTILINE)
 # A worker may write the front matter anew, without our keys. The body still names the result after the id.
 _ID_IN_BODY = re.compile(r"`review_output: ops/active/cowork-result-([\da-f-]{18})\.md`")
+_TITLE_WITHIN = 20_000
 _CLOCK_SLACK = timedelta(minutes=1)
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "JST": 9}
 
@@ -138,16 +139,21 @@ def parse_request(text: str, path: Path, tree: Path) -> Request:
         # A worker may not know the time, or our zone.
         if ended is None or (created and ended < created) or ended > saved + _CLOCK_SLACK:
             ended = saved
-    heading = _HEADING.search(body)
-    title = one_line(fields.get("title") or (heading[1] if heading else body.lstrip().partition("\n")[0]))
+    title = one_line(fields.get("title") or _title(body))
     if not fields.get("id") and (asked_for := _ID_IN_BODY.findall(body)):
         fields["id"] = asked_for[-1]
     named = _NAME.fullmatch(path.name)
-    identifier = fields.get("id") or (named and named[1]) or f"{zlib.crc32(title.encode()):08x}"
+    identifier = one_line(fields.get("id", "")) or (named and named[1]) or f"{zlib.crc32(title.encode()):08x}"
     deadline = _moment(fields.get("due_at", ""), saved) or _announced_deadline(body, saved)
     return Request(
         path, tree, identifier, title or path.name, status, created or ended or saved, ended, deadline, fields, body
     )
+
+
+def _title(body: str) -> str:
+    """A request without an id is known by it, so the waiting section must not change it."""
+    start = without_waiting(body[:_TITLE_WITHIN])
+    return heading[1] if (heading := _HEADING.search(start)) else start.lstrip().partition("\n")[0]
 
 
 def _split(text: str, path: Path) -> tuple[dict[str, str], str]:

@@ -22,10 +22,13 @@ class Result(NamedTuple):
 def result_path(request: Request) -> Path | None:
     """The file that the worker named, or else the one that the request asked for, if it was written."""
     named = request.fields.get("review_output", "").strip("` ")
+    asked_for = request.tree / result_name(request.id)
     if named.lower() in ("", "~", "null", "none", "なし") or "\0" in named:
-        asked_for = request.tree / result_name(request.id)
         return asked_for if os.path.lexists(asked_for) else None
     path = request.tree / os.path.expanduser(named)
+    # A worker in a sandbox sees the project under another path. The name holds the id, so it is no other's result.
+    if path.name == asked_for.name and not os.path.lexists(path) and os.path.lexists(asked_for):
+        return asked_for
     # A worker that answers inside the request names a file that may hold the next request by now.
     return request.path if path == active_folder(request.tree) / f"{STEM}.md" else path
 

@@ -30,4 +30,4 @@ _REMARK = re.compile(r"[(#]|\s[-–—]\s")
 def status_of(written: str) -> str:
     """One of the five, or an unknown word as it is. Case, spacing, marks and a remark after it do not count."""
     word = _REMARK.split(unicodedata.normalize("NFKC", written), 1)[0]
-    return _MEANINGS.get(re.sub(r"[^\w?]|_", "", word).lower()) or written.strip() or PENDING
+    return _MEANINGS.get(re.sub(r"[^\w?]|_", "", word).lower()) or written.strip()[:200] or PENDING

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain, count
@@ -90,11 +90,17 @@ def is_same(known: Request, found: Request) -> bool:
             return False
         if ":" in first and known.title == found.title:
             return True
-    return _wording(known) <= _wording(found) or (found.path == known.path and not found.body.strip())
+    asked, says = without_waiting(known.body), without_waiting(found.body)
+    if asked == says or (found.path == known.path and not found.body.strip()):
+        return True
+    lost = set(_lines(asked))
+    lost.difference_update(_lines(says))
+    return not lost
 
 
-def _wording(request: Request) -> set[str]:
-    return {line.strip() for line in re.sub(r"\[[xX]\]", "[ ]", without_waiting(request.body)).split("\n")} - {""}
+def _lines(body: str) -> Iterator[str]:
+    """A worker may add lines and tick boxes."""
+    return (line[0].rstrip() for line in re.finditer(r"\S.*", re.sub(r"\[[xX]\]", "[ ]", body)))
 
 
 def change_open(request: Request, change: Callable[[str], str], *, or_failed: bool = False) -> Request:
