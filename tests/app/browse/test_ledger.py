@@ -165,6 +165,6 @@ def test_the_editor_gets_the_copy_that_was_edited_last(root, api, home, tmux):
     tmux.start("env", "EDITOR=echo edited >>", ITAKO, "--root", root)
     tmux.shows("README.md")
     tmux.press("C-o", "Tab")
-    tmux.shows("2 edits")
+    tmux.shows("2 edits, 1 file")
     tmux.press("C-e")
     eventually(lambda: "edited" in (home / "my copy/README.md").read_text())

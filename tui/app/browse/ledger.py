@@ -154,8 +154,8 @@ def _who_and_when(file: Touched) -> str:
     minutes = Counter(
         (int(seconds // 60), each.agent, each.tool, each.session) for each in file.touches for seconds in each.seconds
     )
-    agents = min(18, max(cell_len(each.agent) for each in file.touches))
-    tools = min(18, max(cell_len(each.tool) for each in file.touches))
+    agents = min(18, max(cell_len(one_line(each.agent)) for each in file.touches))
+    tools = min(18, max(cell_len(one_line(each.tool)) for each in file.touches))
     digits = len(str(max(minutes.values())))
     lines, day = [one_line(tilde(copy), 1000) for copy in sorted({each.file for each in file.touches})], None
     for (minute, agent, tool, session), edits in sorted(minutes.items(), reverse=True):
