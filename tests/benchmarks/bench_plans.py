@@ -1,17 +1,24 @@
 """The session hooks in a large repository with a month of ledger, and `plan` on a long feature list."""
 
+import asyncio
 import json
 import sys
+import time
 from datetime import timedelta
 
+from textual import events
+
 from tests.benchmarks.harness import PYTHON, Row, process, side_by_side
+from tests.support.app import open_app
 from tests.support.home import ITAKO, write
 from tests.support.plans import checklist, commit, edited, save
 from tui.base import clock
+from tui.base.project import project_at, remember
 from tui.records.plan import finished_between
 from tui.records.plan.own_lines import OPT_IN
 
 FILES, DAYS, SESSIONS_A_DAY, FILES_A_SESSION, EDITS_A_FILE, FEATURES = 10_000, 30, 10, 20, 5, 2_000
+PROJECTS = 19
 
 
 def busy_repository(tree, now):
@@ -72,6 +79,38 @@ def feature_rows(home):
     yield Row("items ticked in a day, over 10 commits of that list", finished)
 
 
+def growth_rows(home):
+    def plan_of(name, items):
+        feature = {"description": "A feature", "steps": ["open", "look"], "passes": False}
+        features = json.dumps([feature | {"id": n} for n in range(items)], indent=2)
+        steps = "".join(f"### Step {n}\n\n- [ ] step {n}\n" for n in range(items))
+        path = write(home / f"{name}-{items}" / name, features if name.endswith(".json") else steps)
+        return process([ITAKO, "plan"], cwd=path.parent)
+
+    for name in ("feature_list.json", "PLAN.md"):
+        usual, tenfold = side_by_side(plan_of(name, FEATURES), plan_of(name, 10 * FEATURES), rounds=3)
+        yield Row(f"`plan` on a {name} of {10 * FEATURES:,} items", tenfold, "ms", f"{FEATURES:,} items", usual, 10)
+
+
+async def tab_times(home):
+    for number in range(PROJECTS):
+        write(home / f"project{number}/PLAN.md", checklist("x  "))
+        commit(home / f"project{number}", clock.now())
+        remember(project_at(home / f"project{number}"))
+    async with open_app(write(home / "itako/chart.md", "### Next action\n- rest\n").parent) as user:
+        await user.browse("logs")
+        start = time.perf_counter()
+        user.app.post_message(events.Key("tab", None))  # `press` would wait until the app is idle.
+        await user.sees("PLAN.md")
+        first = time.perf_counter() - start
+        await user.sees(f"{PROJECTS + 1} plans")  # With that of the large repository.
+        return first * 1000, (time.perf_counter() - start) * 1000
+
+
 def rows(home):
     yield from hook_rows(home)
     yield from feature_rows(home)
+    yield from growth_rows(home)
+    first, whole = asyncio.run(tab_times(home))
+    yield Row("the plans tab: first plan on screen", first)
+    yield Row(f"the plans tab: all {PROJECTS + 1} projects", whole)

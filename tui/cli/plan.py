@@ -62,8 +62,9 @@ def _choose(file: Path | None, exclusion: Exclusion) -> tuple[Project, list[Plan
         owner = project_at(path.parent)
         project = owner if owner.in_git or not path.is_relative_to(project.tree) else project
         plan = notes_as_plan(path) if is_notes(str(path)) else read_plan(path)
-        borrows = plan.is_feature_list and not plan.verify
-        return project, [completed(plan, plans_of(project, exclusion, besides=path).readable) if borrows else plan]
+        if plan.is_feature_list and not plan.verify:
+            plan = completed(plan, plans_of(project, exclusion, lambda other: other != path).readable)
+        return project, [plan]
     plans, problems = plans_of(project, exclusion)
     if problems and not any(plan.items for plan in plans):
         raise problems[0]

@@ -1,5 +1,8 @@
 """What a fresh agent session in a project should know."""
 
+from functools import partial
+from pathlib import Path
+
 from tui.base import places
 from tui.base.plain import one_line
 from tui.base.project import Project
@@ -42,10 +45,8 @@ def _fitting(lines: list[str], room: int) -> list[str]:
 
 
 def _plan_lines(project: Project, evidence: Evidence) -> list[str]:
-    plans = plans_of(project, evidence.exclusion)
-    lines = [tr("Unreadable: ", "読めません: ") + one_line(str(problem)) for problem in plans.problems[:2]]
-    # A link in a cloned repository could lead to the chart, or to another project's notes.
-    own = [plan for plan in plans.readable if (name := in_tree(project.tree, plan.path)) and not _is_chart(name)]
+    own, problems = plans_of(project, evidence.exclusion, partial(_is_own, project))
+    lines = [tr("Unreadable: ", "読めません: ") + one_line(str(problem)) for problem in problems[:2]]
     if not own:
         return lines
     status = status_of(project, own[0], evidence)
@@ -66,8 +67,10 @@ def _plan_lines(project: Project, evidence: Evidence) -> list[str]:
     return [*head, *(f"{tr('Stale', '要確認')}: {sign}" for sign in status.stale), *lines]
 
 
-def _is_chart(name: str) -> bool:
-    return name.rpartition("/")[2] in (places.CHART, places.ARCHIVE)
+def _is_own(project: Project, path: Path) -> bool:
+    """A link in a cloned repository could lead to the chart, or to another project's notes."""
+    name = in_tree(project.tree, path)
+    return name is not None and name.rpartition("/")[2] not in (places.CHART, places.ARCHIVE)
 
 
 def _account(session: Session, own_session: str) -> str:

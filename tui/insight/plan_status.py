@@ -1,5 +1,6 @@
 """A working tree's plans, each beside its evidence."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -36,11 +37,11 @@ class PlanStatus(NamedTuple):
         return str(path.relative_to(self.project.tree) if path.is_relative_to(self.project.tree) else path)
 
 
-def plans_of(project: Project, exclusion: Exclusion, besides: Path | None = None) -> Plans:
+def plans_of(project: Project, exclusion: Exclusion, wanted: Callable[[Path], bool] = lambda _: True) -> Plans:
     plans, problems = [], []
     for path in find_plans(project.tree):
         try:
-            plans += [] if path == besides or exclusion(str(path)) else [read_plan(path)]
+            plans += [read_plan(path)] if wanted(path) and not exclusion(str(path)) else []
         except Problem as problem:
             problems.append(problem)
     # PLANS.md is often only the rules for writing plans, so a checklist comes before the order of names.

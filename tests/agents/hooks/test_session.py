@@ -213,6 +213,13 @@ def test_briefing_holds_nothing_of_the_chart_or_of_a_project_with_the_same_slug(
     assert hook("SessionStart", ours, "s2") == itako("brief", cwd=ours).stdout == ""
 
 
+def test_briefing_borrows_no_command_from_a_plan_outside_the_tree(home, tree):
+    (tree / "PLAN.md").symlink_to(write(home / "other/PLAN.md", checklist(" ", "make theirs")))
+    write(tree / "feature_list.json", '[{"description": "ours", "passes": false}]')
+    briefing = hook("SessionStart", tree)
+    assert "1. ours" in briefing and "theirs" not in briefing
+
+
 def test_excluded_files_are_in_no_report_plan_or_briefing(home, tree):
     configure('[ledger]\nexclude = ["secret*"]')
     plan = write(tree / "PLAN.md", OPTED_IN)

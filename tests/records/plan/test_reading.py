@@ -2,7 +2,7 @@ import csv
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.support.home import public_samples, write
@@ -181,6 +181,7 @@ DOCUMENTS = st.lists(st.tuples(st.sampled_from([*PIECES, OPT_IN]), st.sampled_fr
 
 
 @given(DOCUMENTS)
+@example("<!-- [ ] --> | e[] | [ ] |\n")
 def test_ticking_a_box_changes_one_character_and_one_item(home, text):
     plan = parse_markdown(text, home / "PLAN.md")
     if item := plan.next_item:

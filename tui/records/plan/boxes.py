@@ -1,6 +1,7 @@
 """Checkboxes: in a list, at the start of a heading, or alone in a table cell."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tui.records.plan.outline import BULLET
@@ -16,8 +17,6 @@ _CELL = re.compile(rf"\|\s*+(?P<mark>{_MARK.pattern})\s*+(?=\|)")
 class Box(NamedTuple):
     text: str
     ticked: bool
-    at: int
-    """Where in the line its mark starts."""
 
 
 def box_in(line: str) -> Box | None:
@@ -31,13 +30,11 @@ def box_in(line: str) -> Box | None:
         text = " ".join((line[: box.start()] + line[box.end() :]).replace("|", " ").split())
     else:
         return None
-    return Box(text, any(character in _TICKS for character in box["mark"]), box.start("mark"))
+    return Box(text, any(character in _TICKS for character in box["mark"]))
 
 
-def with_tick(line: str) -> str:
-    def ticked(mark: re.Match[str]) -> str:
-        return "☑" if mark[0][0] == "☐" else f"{mark[0][0]}x{mark[0][-1]}"
-
-    # A comment in front of the box may hold brackets of its own.
-    at = box.at if (box := box_in(line)) else line.find("-->") + 1
-    return line[:at] + _MARK.sub(ticked, line[at:], count=1)
+def with_each_tick(line: str) -> Iterator[str]:
+    """The line with its first mark ticked, then with its second instead, and so on."""
+    for mark in _MARK.finditer(line):
+        ticked = f"{mark[0][0]}x{mark[0][-1]}" if mark[0][0] in "[［" else "☑"
+        yield line[: mark.start()] + ticked + line[mark.end() :]

@@ -61,7 +61,7 @@ def _in_prose(line: str) -> str:
     text = unbulleted(line)
     label = _LABEL.match(text)
     text = text[label.end() :] if label else text
-    for span in re.finditer(r"(`++)([^`]++)\1", text):
+    for span in re.finditer(r"(?<!`)(`++)([^`]++)\1", text):
         command = span[2].strip().removeprefix("$ ")
         leads = span.start() == 0 and (label or span[0] == text.rstrip(".。") or _WORD_WITH_ARGUMENTS.match(command))
         if leads or _PROGRAM.match(command):

@@ -43,7 +43,7 @@ def parse_features(text: str, path: Path) -> Plan:
     features = _features(data, ())
     states = [_state(feature, str(place[-1])) for feature, place in features]
     items = tuple(
-        Item(number, _first_text(feature, _LABELS) or _encodable(str(place[-2])), bool(state), place)
+        Item(number, _first_text(feature, _LABELS) or _unlabelled(place[-2]), bool(state), place)
         for number, ((feature, place), state) in enumerate(zip(features, states, strict=True), 1)
     )
     # The columns of a data set, or places on a map, are called features too, and may have a status.
@@ -69,6 +69,10 @@ def _key(node: dict[str, Any], names: tuple[str, ...]) -> Iterator[str]:
 
 def _first_text(node: dict[str, Any], names: tuple[str, ...]) -> str:
     return next((_encodable(str(node[key]).strip()) for key in _key(node, names) if node[key] not in (None, "")), "")
+
+
+def _unlabelled(key: str | int) -> str:
+    return _encodable(key) if isinstance(key, str) else "?"
 
 
 def _encodable(text: str) -> str:

@@ -5,9 +5,9 @@ from itertools import dropwhile, pairwise, takewhile
 from pathlib import Path
 
 from tui.base.files import newline_of
-from tui.base.problem import file_problem
+from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
-from tui.records.plan.boxes import box_in, with_tick
+from tui.records.plan.boxes import box_in, with_each_tick
 from tui.records.plan.command import verify_command
 from tui.records.plan.model import Item, Plan
 from tui.records.plan.notes import latest_entry
@@ -86,9 +86,18 @@ def _purpose(document: Outline) -> str:
 
 
 def tick_box(text: str, item: Item) -> str:
+    """A comment or a table cell in front of the box may hold brackets too, so the result is read back."""
     lines, number = split_lines(text), int(item.place[0])
-    lines[number] = with_tick(lines[number])
-    return "".join(lines)
+    for line in with_each_tick(lines[number]):
+        changed = "".join([*lines[:number], line, *lines[number + 1 :]])
+        if (box := box_in(outline(changed).prose[number])) and box.ticked:
+            return changed
+    raise Problem(
+        tr(
+            f"the box on line {number + 1} of the plan is written oddly; tick it by hand",
+            f"計画の {number + 1} 行目のチェックボックスを書き換えられません。手で完了にしてください",
+        )
+    )
 
 
 def _opt_in_line(text: str, document: Outline) -> int | None:
