@@ -180,3 +180,12 @@ def test_the_hooks_work_from_an_install_path_with_spaces_and_quotes(home, settin
     assert shlex.split(hook["command"])[2].startswith(str(packages))
     run_hook(edit_payload("/a"), lambda: hook, cwd="/")
     assert [each["file"] for each in recorded()] == ["/a"]
+
+
+def test_settings_with_half_an_emoji_are_valid_and_come_back(settings):
+    original = '{"permissions": {"allow": ["Bash(echo \\ud83d)"]}}'
+    write(settings, original)
+    itako("install", "--yes")
+    assert "PostToolUse" in settings.read_text()
+    itako("uninstall", "--yes")
+    assert settings.read_text() == original

@@ -149,3 +149,11 @@ def test_an_excluded_project_is_also_excluded_through_a_worktree_or_a_symlink(ho
     for glob in ("~/client/**", "~/link"):
         assert all(Exclusion([glob])(f"{home}/{name}/src/a.py") for name in ("client", "copy", "link"))
         assert not Exclusion([glob])(f"{home}/other/a.py")
+
+
+def test_an_unfinished_line_past_the_limit_is_counted_once_and_the_next_record_is_read():
+    tail, day = Tail(Exclusion()), date(2026, 8, 10)
+    add(day, bytes(3 * 1024 * 1024))
+    assert (list(tail.read(day)[1]), tail.bad_lines) == ([], 1)
+    add(day, "\n" + line("2026-08-10T03:00:00Z", "/a"))
+    assert ([edit.file for edit in tail.read(day)[1]], tail.bad_lines) == (["/a"], 1)

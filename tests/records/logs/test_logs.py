@@ -14,6 +14,7 @@ NOW = datetime.fromisoformat("2026-03-14T06:30:05Z")
 @pytest.mark.parametrize(
     ("text", "title"),
     [
+        ("#\xa0Pasted from a page", "Pasted from a page"),
         ("intro\n\n## C# notes ##\n# Later", "C# notes"),
         ("---\n# a comment\na: b\n---\n# Real", "Real"),
         ("````sh\n```\n# a comment\n````\n# Real", "Real"),

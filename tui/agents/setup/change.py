@@ -1,6 +1,7 @@
 """What install or uninstall would do, worked out first so that it can be shown, and then carried out."""
 
 import difflib
+import json
 import os
 from contextlib import suppress
 from datetime import datetime
@@ -34,6 +35,11 @@ def _or_empty(text: str) -> str:
     return text if text.strip() else "{}\n"
 
 
+def _refuse_constant(name: str) -> None:
+    """Python takes NaN and Infinity for JSON; Claude Code does not."""
+    raise file_problem(settings_path(), tr(f"{name} is not valid JSON", f"{name} は JSON では使えません"))
+
+
 def read_settings() -> tuple[str, Json]:
     """The text and its value. Settings that we could not add to without harm are refused."""
     path = settings_path()
@@ -41,11 +47,9 @@ def read_settings() -> tuple[str, Json]:
     way_out = tr("mend it and try again; nothing was changed", "直してからやり直してください。何も変更していません")
     try:
         settings = parse_json(_or_empty(text), path)
-        msgspec.json.decode(_or_empty(text), type=msgspec.Raw)  # Python takes NaN for JSON; Claude Code does not.
+        json.loads(_or_empty(text), parse_constant=_refuse_constant)
     except Problem as problem:
         raise Problem(f"{problem}; {way_out}") from problem
-    except msgspec.DecodeError as error:
-        raise file_problem(path, f"{error}; {way_out}") from error
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
     if not isinstance(hooks, dict):
         what = "`hooks`" if isinstance(settings, dict) else tr("the file", "ファイル全体")

@@ -24,6 +24,7 @@ from tui.insight.ownership import LogOwners, known_projects, names_excluded, nob
 from tui.insight.sifting import log_folders
 from tui.records.ledger.read import Exclusion
 from tui.records.logs import Listed, listed, title_of, unstamped
+from tui.records.plan.finding import modified
 
 _FIRST_SCREEN = 60
 _BETWEEN_PAGES = 0.2
@@ -44,7 +45,8 @@ class Logs(Tab):
         self._shown_whole: str | None = None
 
     def paths(self, now: datetime) -> Iterable[Path]:
-        return places.logs_home(), *log_folders()
+        # Only so many folders can be watched, and the rest are polled: those in use go first.
+        return places.logs_home(), *sorted(log_folders(), key=modified, reverse=True)
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         exclusion, rows, problems = self.host.exclusion, list[Row](), list[str]()

@@ -119,7 +119,8 @@ class LedgerFile:
                 return block if block.edits or data.endswith(b"\n") else None
             while data and not data.endswith(b"\n"):
                 data = self._file.readline(LINE_LIMIT)
-            return _checked([], 1, self._file.tell()) if data else None
+            # Also when it is unfinished: it cannot become good, and would be read again at every look.
+            return _checked([], 1, self._file.tell())
 
 
 def _parse(data: bytes, end: int) -> Block:

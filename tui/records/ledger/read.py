@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from tui.base import clock, places
-from tui.base.problem import Problem, naming
+from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import count, tr
 from tui.records.ledger.exclusion import Exclusion
 from tui.records.ledger.index import blocks_between, overlaps
@@ -59,7 +59,8 @@ def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[Edit]
 
 
 def skipped(bad_lines: int) -> str:
-    return tr(f"skipped {count(bad_lines, 'bad line')} in the ledger", f"台帳の読めない {bad_lines:,} 行を飛ばしました")
+    cause = tr(f"skipped {count(bad_lines, 'bad line')}", f"読めない {bad_lines:,} 行を飛ばしました")
+    return str(file_problem(places.ledger_folder(), cause))
 
 
 class Edits:

@@ -21,7 +21,7 @@ from tui.records.front_matter import find_block
 _HEAD = 64 * 1024
 _STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{4,14})(?:[_T-]\d{4,6})?[-_]")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t\u3000]+(\S.*)")
+_HEADING = re.compile(r" {0,3}#{1,6}[ \t\xa0\u3000]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 
 
