@@ -22,8 +22,16 @@ test-live: $(READY)
 soak: $(READY)
 	$(BIN)/pytest -m soak -s $(ARGS)
 
-bench: $(READY)
+bench: $(READY) $(addprefix .tools/,posting harlequin dooit)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+docs: $(READY)
+	$(BIN)/python -m tests.manual.reference
+	$(BIN)/python -m tests.manual.screenshots
+
+.tools/%:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet $* || (rm -r $@; false)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

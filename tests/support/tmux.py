@@ -11,7 +11,7 @@ from tests.support.home import eventually
 class Tmux:
     def __init__(self, environment):
         self.environment = environment
-        self._folder = tempfile.mkdtemp(prefix="tmux")  # Short: a socket's path has about 100 bytes.
+        self.folder = tempfile.mkdtemp(prefix="tmux")  # Short: a socket's path has about 100 bytes.
 
     @staticmethod
     def available():
@@ -22,10 +22,10 @@ class Tmux:
 
     def __exit__(self, *_):
         self.run("kill-server", check=False)
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     def run(self, *arguments, check=True):
-        command = ["tmux", "-u", "-S", f"{self._folder}/socket", "-f", "/dev/null", *map(str, arguments)]
+        command = ["tmux", "-u", "-S", f"{self.folder}/socket", "-f", "/dev/null", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, check=check, capture_output=True, text=True).stdout
 
     def start(self, *command, size=(100, 30), cwd=None):

@@ -55,9 +55,16 @@ ACTIONS = (
     Action("editor", "ctrl+e", Phrase("Open this file in $EDITOR", "このファイルを $EDITOR で開く"), Phrase("editor", "エディタ"), ("ledger", "logs", "plans", "search")),
     Action("new_request", "ctrl+w", Phrase("Write a cowork request", "依頼を書く"), Phrase("new", "新規"), ("cowork",)),
     Action("copy", "f6", Phrase("Copy the request's line, or the review", "依頼の一行・振り返りをコピーする"), Phrase("copy", "コピー"), ("cowork", "review")),
+    Action("dismiss_request", "ctrl+d", Phrase("Put this ended request away", "終わった依頼を片付ける"), Phrase("dismiss", "片付け"), ("cowork",)),
     Action("run_request", "f5", Phrase("Have claude work on this request", "この依頼を claude に任せる"), Phrase("run", "実行"), ("cowork",)),
     Action("cancel_request", "ctrl+x", Phrase("Cancel this request", "この依頼を中止する"), Phrase("cancel", "中止"), ("cowork",)),
-    Action("dismiss_request", "ctrl+d", Phrase("Put this ended request away", "終わった依頼を片付ける"), Phrase("dismiss", "片付け"), ("cowork",)),
+)
+FIXED_KEYS = (
+    ("1 Enter", Phrase("Pick a choice; so do Up, Down and Enter", "番号で選ぶ（上下キーと Enter でも選べます）")),
+    ("Esc", Phrase("Step back, stop a reply, or close", "ひとつ戻る・返答を止める・閉じる")),
+    ("Tab", Phrase("Move between panes; Enter opens a row", "ペインを移る（Enter で行を開く）")),
+    ("alt+Enter", Phrase("New line", "改行する")),
+    ("PgUp PgDn", Phrase("Scroll", "スクロールする")),
 )
 # fmt: on
 BY_NAME = {action.name: action for action in ACTIONS}

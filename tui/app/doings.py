@@ -5,25 +5,17 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from tui.app.actions import ACTIONS, BY_NAME, available
+from tui.app.actions import ACTIONS, BY_NAME, FIXED_KEYS, available
 from tui.app.dialogs import Picker, Reader
 from tui.app.lines import ACCENT, MUTED, STRONG, Paragraph, fit, line
 from tui.app.rows import Row
 from tui.base import clock
 from tui.base.problem import Problem
 from tui.base.settings import change_setting
-from tui.base.words import Phrase, tr
+from tui.base.words import tr
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
-
-_FIXED_KEYS = (
-    ("1 Enter", Phrase("Pick a choice; so do Up, Down and Enter", "番号で選ぶ（上下キーと Enter でも選べます）")),
-    ("Esc", Phrase("Step back, stop a reply, or close", "ひとつ戻る・返答を止める・閉じる")),
-    ("Tab", Phrase("Move between panes; Enter opens a row", "ペインを移る（Enter で行を開く）")),
-    ("alt+Enter", Phrase("New line", "改行する")),
-    ("PgUp PgDn", Phrase("Scroll", "スクロールする")),
-)
 
 
 async def do_talk(app: "Itako") -> None:
@@ -124,7 +116,7 @@ async def do_help(app: "Itako") -> None:
     def entry(key: str, label: object, name: str = "") -> Paragraph:
         return Paragraph(line(f"{label}  ", (name, MUTED)), lead=line((fit(key, 11), ACCENT)))
 
-    text = [entry(key, label) for key, label in _FIXED_KEYS]
+    text = [entry(key, label) for key, label in FIXED_KEYS]
     for in_tabs, title in ((False, tr("Everywhere", "どこでも")), (True, tr("In the browse screen", "記録の画面で"))):
         text += [Paragraph(Content()), Paragraph(title, STRONG)]
         for action in (action for action in ACTIONS if bool(action.tabs) == in_tabs):
