@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.support.home import write
@@ -24,6 +24,8 @@ def test_private_words_are_taken_out_in_each_form_that_the_app_gives_them(privat
     assert withholding([private, "project"])(text) == sent.replace("*", WITHHELD)
 
 
+@example("aaaaaaaaaaa…a", 12)
+@example("aaaaaaaa…\taaa", 12)
 @given(st.text("ab認 \n\t…", min_size=1, max_size=60).filter(str.strip), st.integers(12, 70))
 def test_nothing_is_left_of_a_quotation_however_it_is_cut(private, limit):
     sent = withholding([private])(f"“{one_line(private, limit)}”")

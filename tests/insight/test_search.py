@@ -154,6 +154,14 @@ def test_the_command_prints_date_source_place_and_line(home):
     itako("search", " ", status=2)
 
 
+def test_the_command_prints_every_one_of_very_many_hits_and_valid_json_for_none(home):
+    write(home / "chart.md", CHART)
+    save(places.logs_home() / "api/a.md", "needle\n" * 20_001, at(9))
+    assert itako("search", "needle").stdout.count("needle\n") == 20_001
+    assert [hit["line"] for hit in json.loads(itako("search", "needle", "--json").stdout)] == list(range(1, 20_002))
+    assert json.loads(itako("search", "thread", "--json").stdout) == []
+
+
 TRICKY = st.text("aAａßſK\u212a1１①カｶガﾞ\u3099e\u0301é㈱株ΣςİI認 \u3000\n\r\u2028", max_size=30)
 
 

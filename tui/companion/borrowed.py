@@ -1,8 +1,8 @@
 """Words that came into the chart from a project with one key. They are still that project's, for a model's purposes."""
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from tui.base import places
@@ -10,8 +10,8 @@ from tui.base.plain import one_line
 from tui.base.state import KeptState
 
 WITHHELD = "(something in a project that is not shared with you)"
-_TELLING = 8
-"""A quotation that is cut short is known by at least this many characters."""
+_TELLING, _LONGEST_CUT = 8, 500
+"""The lengths between which a quotation that was cut short is recognised."""
 
 
 def borrowed_words(root: Path) -> KeptState[dict[str, str]]:
@@ -33,29 +33,35 @@ def note_borrowed(root: Path, text: str, project: str) -> None:
 def withholding(private: Iterable[str]) -> Callable[[str], str]:
     """Takes these out of any text: whole, line by line as the chart indents them, or quoted and cut short with `…`."""
     forms = {form.strip() for text in private for form in (one_line(text, len(text) + 1), *text.split("\n"))}
-    pieces = [(piece[:_TELLING], piece) for piece in sorted(filter(None, forms), key=len, reverse=True)]
+    pieces = [(piece[:_TELLING], piece) for piece in forms if piece]
 
     def withhold(text: str) -> str:
-        for head, piece in pieces:
-            if head in text:
-                text = _without(piece, text)
-        return text.replace("\0", WITHHELD)
+        kept, done = [], 0
+        for start, end in sorted(span for head, piece in pieces if head in text for span in _spans(piece, text)):
+            if start >= done:
+                kept.append(text[done:start])
+            done = max(done, end)
+        return WITHHELD.join([*kept, text[done:]])
 
     return withhold
 
 
-def _without(piece: str, text: str) -> str:
-    """With NUL in its place, so that no later piece is found in the words that stand for this one."""
-    kept, done, start = [], 0, -1
-    while (start := text.find(piece[:_TELLING], max(done, start + 1))) >= 0:
-        end = start + len(os.path.commonprefix([piece, text[start : start + len(piece)]]))  # noqa: RUF071
-        is_whole = end - start == len(piece)
+def _spans(piece: str, text: str) -> Iterator[tuple[int, int]]:
+    for start in _places_of(piece, text):
+        end = start + len(piece)
         # A commit called `fix` must not take the middle out of `prefixes`.
-        by_chance = len(piece) < _TELLING and (_mid_word(text, start) or _mid_word(text, end))
-        if (is_whole and not by_chance) or (not is_whole and text.startswith("…", end)):
-            kept.append(text[done:start])
-            done = end
-    return "\0".join([*kept, text[done:]])
+        if len(piece) >= _TELLING or not (_mid_word(text, start) or _mid_word(text, end)):
+            yield start, end
+    for end in _places_of("…", text):
+        starts = range(max(0, end - min(len(piece), _LONGEST_CUT)), end - _TELLING + 1)
+        yield from islice(((start, end) for start in starts if piece.startswith(text[start:end])), 1)
+
+
+def _places_of(part: str, text: str) -> Iterator[int]:
+    start = text.find(part)
+    while start >= 0:
+        yield start
+        start = text.find(part, start + len(part))
 
 
 def _mid_word(text: str, at: int) -> bool:

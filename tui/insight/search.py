@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -169,15 +169,16 @@ class _Search(NamedTuple):
             if self.cancelled():
                 return
             try:
-                lines = list(matching_lines(read_text(path), self.terms))
+                lines = matching_lines(read_text(path), self.terms)
             except Problem as problem:
                 if path.suffix.lower() in (".md", ".txt") and not owners.of(path).hidden:  # Pictures lie here too.
                     self.report(problem)
                 continue
-            if lines and not (owner := owners.of(path)).hidden and self._may_read(owner.project):
-                for number, line in lines:
+            if (first := next(lines, None)) and not (owner := owners.of(path)).hidden and self._may_read(owner.project):
+                day, project = at.date(), owner.project or nobodys(path)
+                for number, line in chain([first], lines):
                     if not names_excluded(line, owner.project and owner.project.tree, self.exclusion):
-                        yield Hit(at.date(), "log", path, number, line, "", owner.project or nobodys(path))
+                        yield Hit(day, "log", path, number, line, "", project)
 
 
 def _pieces(text: str, entries: Iterator[Placed]) -> Iterator[tuple[str, Placed | None]]:
