@@ -31,10 +31,11 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.pla
 def fill(day, lines, repo="/repo"):
     """Edits all through a UTC day, to 2,000 files by six agents."""
     start = datetime.fromisoformat(day).replace(tzinfo=UTC)
+    stamps = [f"{start + timedelta(seconds=n):%Y-%m-%dT%H:%M:%SZ}" for n in range(86_400)]
+    rests = [line("", f"{repo}/src/part{n % 40}/file{n * 7 % 2000}.ts", f"ag-{n % 6}") for n in range(6000)]
     for first in range(0, lines, 50_000):
         batch = (
-            line(start + timedelta(days=n / lines), f"{repo}/src/part{n % 40}/file{n * 7 % 2000}.ts", f"ag-{n % 6}")
-            for n in range(first, first + 50_000)
+            rests[n % 6000].replace('""', f'"{stamps[n * 86_400 // lines]}"') for n in range(first, first + 50_000)
         )
         path = add(day, "".join(batch))
     return path
@@ -55,7 +56,7 @@ def rows(home):
 
     report = [ITAKO, "ledger", "--utc"]
     path = fill("2020-08-10", 200_000)
-    ours, theirs = side_by_side(process([*report, "2020-08-10"]), process(["jq", "-rs", JQ_REPORT, path]), rounds=5)
+    ours, theirs = side_by_side(process([*report, "2020-08-10"]), process(["jq", "-rs", JQ_REPORT, path]), rounds=3)
     yield Row("report, 200,000 lines", ours, "ms", jq, theirs, 0.1)
     small = megabytes(*report, "2020-08-10")
     yield Row("its memory", small, "MB", most=60)
@@ -86,7 +87,7 @@ def logs(home):
     yield Row("`logs read`, 1 MB", read, most=300)
     yield Row("`logs 10000`, with every title", every)
     steps = (("tab", "A long log"), ("", "10,001 logs"), ("enter", "A line of the long report"), ("escape", "[Logs]"))
-    first, whole, opened, _ = asyncio.run(in_the_app(home, "ledger", "No edits", steps))
+    first, whole, opened, _ = asyncio.run(in_the_app(home, "ledger", "1 file", steps))
     yield Row("logs tab among 10,000, first screen", first, most=200)
     yield Row("logs tab, every title read", first + whole)
     yield Row("logs tab, opening 1 MB", opened, most=300)

@@ -1,14 +1,15 @@
 import os
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.support.home import git, repository, write
 from tests.support.ledger import add, line, record
 from tui.base import clock
-from tui.records.ledger.read import Exclusion, Tail, edits_between, file_of
+from tui.records.ledger.append import append
+from tui.records.ledger.read import Edits, Exclusion, Tail, edits_between, file_of
 
 DAY = date(2026, 8, 10)
 NOON = "2026-08-10T03:00:00Z"
@@ -58,6 +59,8 @@ def test_a_bad_line_costs_only_itself_and_is_counted(bad):
 
 
 @given(st.lists(st.binary(max_size=40) | st.integers(0, 80).map(lambda n: line(NOON, "/good").encode()[:n])))
+@example([b"\xff\xfe", b""])
+@example([b"\xfe\xff"])
 def test_no_rubbish_between_good_lines_costs_one_of_them(rubbish):
     write(file_of(DAY), b"".join(each + b"\n" + line(NOON, "/good").encode() for each in rubbish))
     assert read()[0] == ["/good"] * len(rubbish)
@@ -157,3 +160,12 @@ def test_an_unfinished_line_past_the_limit_is_counted_once_and_the_next_record_i
     assert (list(tail.read(day)[1]), tail.bad_lines) == ([], 1)
     add(day, "\n" + line("2026-08-10T03:00:00Z", "/a"))
     assert ([edit.file for edit in tail.read(day)[1]], tail.bad_lines) == (["/a"], 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("appended", ["/odd", "/even"])
+def test_lines_that_a_hook_appends_to_a_file_saved_as_utf_16_are_read_with_it(encoding, appended):
+    path = add(DAY, ("\ufeff" + line(NOON, "/saved")).encode(encoding))
+    append(str(path.parent), datetime.fromisoformat(NOON).timestamp(), "s1", "main", "Edit", [appended])
+    edits = Edits([path], None, Exclusion())
+    assert ([edit.file for edit in edits], edits.bad_lines) == (["/saved", appended], 0)

@@ -56,8 +56,7 @@ class Ledger(DatedTab):
         names = min(14, max(map(cell_len, {file.project.name for file in files}), default=0))
         draw = partial(_draw, period, most, names)
         rows = [
-            Row(partial(draw, file), partial(_words, file), file.project, file, (file.project.main, file.path))
-            for file in files
+            Row(partial(draw, file), partial(_words, file), file.project, file, (period, *file.key)) for file in files
         ]
         hours = range(24 if period.length == 1 else 1)
         values = edits_from([clock.local(day, time(hour)) for day in period.days for hour in hours], files)

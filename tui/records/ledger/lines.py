@@ -14,8 +14,8 @@ from typing import Annotated, BinaryIO, NamedTuple
 
 import msgspec
 
-from tui.base.files import read_text
-from tui.base.problem import Problem, file_problem, naming
+from tui.base.files import read_bytes
+from tui.base.problem import file_problem, naming
 from tui.base.words import tr
 from tui.records.ledger.append import LINE_LIMIT
 
@@ -75,10 +75,8 @@ class LedgerFile:
             self._file: BinaryIO = open(path, "rb")  # noqa: SIM115
             self._inode = os.fstat(self._file.fileno()).st_ino
             if self._file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-                with suppress(Problem):  # A hook has appended UTF-8 since: those lines are still good.
-                    text = read_text(path)
-                    self._file.close()
-                    self._file = io.BytesIO(text.encode())
+                self._file.close()
+                self._file = io.BytesIO(_as_utf8(read_bytes(path)))
 
     def __enter__(self) -> "LedgerFile":
         return self
@@ -121,6 +119,13 @@ class LedgerFile:
                 data = self._file.readline(LINE_LIMIT)
             # Also when it is unfinished: it cannot become good, and would be read again at every look.
             return _checked([], 1, self._file.tell())
+
+
+def _as_utf8(raw: bytes) -> bytes:
+    """A file that an editor saved as UTF-16, and to which hooks may have appended UTF-8 since."""
+    saved, start, appended = raw.partition(b'{"ts"')
+    text = saved[: len(saved) // 2 * 2].decode("utf-16", "replace")
+    return text.encode() + b"\n" + start + appended
 
 
 def _parse(data: bytes, end: int) -> Block:

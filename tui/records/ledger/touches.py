@@ -35,6 +35,10 @@ class Touched(NamedTuple):
     touches: Sequence[Touches]
 
     @property
+    def key(self) -> tuple[Path, str]:
+        return self.project.main, self.path
+
+    @property
     def edits(self) -> int:
         return sum(len(each.seconds) for each in self.touches)
 
