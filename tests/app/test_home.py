@@ -237,3 +237,9 @@ async def test_a_check_in_can_be_finished_at_20x5(root):
             await user.press(*keys, "escape")
         await user.answer("1")
         await user.until(lambda: chart_of(root).next_action.body == "Ship it")
+
+
+async def test_enter_typed_ahead_of_a_search_opens_its_hit(root):
+    async with open_app(root) as user:
+        await user.press("ctrl+f", *"expiry", "enter")
+        await user.sees("### History")

@@ -114,6 +114,7 @@ async def test_facts_and_look_ups_hold_a_project_only_while_it_is_shared(root, m
     assert secrets_in(sent) == (set(SECRETS) if leave == SHARED else set())
     assert "index.html" in sent and "the footer topic" in sent
     assert ("payroll.py" in on_screen) == (leave != EXCLUDED)
+    assert ("Only for you: " in on_screen) == (leave == UNSHARED)
     assert ("Not shared with the model: acme" in on_screen) == (leave == UNSHARED)
 
 

@@ -44,6 +44,10 @@ def scratch_home():
             time.tzset()
 
 
+def figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def process(command, input=b"", **options):
     """Something to time: one whole run of a command."""
     command = [str(word) for word in command]

@@ -76,7 +76,7 @@ def test_status_speaks_the_charts_language():
 
 def test_status_in_a_real_status_line_runs_nothing(home, tmux):
     root = make_root("### Next action\n- #(touch ~/ran) #[fg=red]#{pid} \x1b[2J\n  two\n")
-    inner = "tmux -u -f /dev/null -S ~/s"
+    inner = f"tmux -u -f /dev/null -S {tmux.folder}/inner"
     script = f"{inner} new-session sleep 60 \\; set status-right-length 90 \\; set status-right"
     tmux.start("env", "-u", "TMUX", "sh", "-c", f"{script} '#({ITAKO} --root {root} status --tmux)'", size=(130, 5))
     try:

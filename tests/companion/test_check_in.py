@@ -51,6 +51,17 @@ def test_a_number_with_no_choice_says_so(user):
     with pytest.raises(Problem, match="1 to 5"):
         user.answer("7")
     assert not user.wait().check_in.touched
+    user.answer("1", "Ship it", "3")
+    with pytest.raises(Problem, match="nothing to pick"):
+        user.answer("1")
+
+
+def test_a_long_history_moves_in_a_step_of_its_own_after_the_save():
+    root = make_root(ENGLISH.replace("covered\n", "covered\n" + "- 2025-01-01 09:00 reviewed:\n  Old\n" * 3000))
+    user = Sitting(root)
+    assert user.answer("1", "Ship it", "1").overgrown
+    user.desk.trim(user.now)
+    assert [len(bodies(chart_of(root, name), "history")) for name in ("chart.md", "chart-archive.md")] == [2, 3000]
 
 
 @pytest.mark.parametrize(("answer", "kept"), [("1", ["Write the login tests"]), ("2", [])])
@@ -220,3 +231,10 @@ def test_an_answer_never_lands_on_another_question(root, user):
     with pytest.raises(Problem, match="question has changed"):
         other.answer("1")
     assert text_of(root).count("Write the login tests") == 1
+
+
+def test_a_candidate_made_the_action_from_a_row_leaves_the_list(root):
+    user = Sitting(root, "08:00")
+    user.do(lambda now: user.desk.set_action("Mend the runbook", "", now))
+    user.answer("1", "1")
+    assert bodies(chart_of(root), "candidates") == ["Write the login tests"]

@@ -21,5 +21,6 @@ def wanted():
 
 
 traveller = time_machine.travel(wanted(), tick=False).start()
-signal.signal(signal.SIGUSR1, lambda *_: traveller.move_to(wanted(), tick=True))
+# It runs from the first time that it is read.
+signal.signal(signal.SIGUSR1, lambda *_: (traveller.move_to(wanted(), tick=True), datetime.now()))
 main()

@@ -128,7 +128,7 @@ class Home(Surface[None]):
         keys = [(self.app.keys.brief(name), str(BY_NAME[name].short)) for name in names]
         if self._active is not self.choices:
             return [("Enter", tr("open", "開く")), *keys[:-1], close, keys[-1]]
-        return [close, *keys[1:]] if self.turns else keys
+        return [close, *keys[1:]] if self.turns else keys[1:] if self.choices.rows else keys
 
     def activate(self, rows: Rows) -> None:
         if rows is not self._active:

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from tui.base.plain import one_line, visible
 
-MUTED, STRONG, ACCENT = "$text-muted", "bold", "$text-primary"
+MUTED, STRONG, ACCENT = "$foreground 66%", "bold", "$text-primary"
 GOOD, NOTICE, BAD = "$text-success", "$text-warning", "$text-error"
 
 # A word, or one wide character with the marks that must not start or end a line.

@@ -6,7 +6,7 @@ from itertools import islice
 from textual.content import Content
 from textual.widget import Widget
 
-from tui.app.lines import MUTED, Paragraph, line
+from tui.app.lines import ACCENT, Paragraph, line
 from tui.base.words import tr
 
 _Place = tuple[int, int]
@@ -47,7 +47,7 @@ class Pager(Widget):
         start, height = self._start(), self.size.height
         lines = [text for _, text in islice(self._onward(start), height)]
         if self._chat and start > (0, 0) and height > 2:
-            lines[0] = line((tr("… PageUp for more", "… 続きは PageUp"), MUTED))
+            lines[0] = line((tr("… more above: PageUp", "… この上は PageUp で読めます"), ACCENT))
         return Content("\n").join([*[Content()] * (height - len(lines) if self._chat else 0), *lines])
 
     def _start(self) -> _Place:

@@ -57,7 +57,7 @@ def hotspot_rows(spots: "Sequence[Hotspot]") -> list[Row]:
 
     def draw(spot: "Hotspot", width: int) -> Content:
         most = spots[0].count
-        start = bar(spot.count, most, 8 if width > 44 else 4) + line(
+        start = bar(spot.count, most, 8 if width > 40 else 4) + line(
             f" {spot.count:>{len(str(most))}} ", (fit(spot.project.name, names) + " ", MUTED)
         )
         return start + line(_tail(spot.path, width - start.cell_length))
@@ -85,7 +85,7 @@ def request_rows(requests: "Sequence[tuple[Request, Project]]", now: datetime) -
             line(
                 (fit(state, width) + "  ", NOTICE if request.overdue(now) else MUTED if request.is_open else GOOD),
                 request.title,
-                (f"  {project.name}  {request.time_left(now)}", MUTED),
+                (f"  {project.name}", MUTED),
             ),
             request.title if request.is_open else read_result_of(request.title),
             project,
@@ -99,7 +99,9 @@ def request_rows(requests: "Sequence[tuple[Request, Project]]", now: datetime) -
 def _state(request: "Request", now: datetime) -> str:
     if request.overdue(now):
         return request.time_left(now)
-    return f"{request.label} {span(now - request.created)}" if request.is_open else request.label
+    if not request.is_open:
+        return request.label
+    return f"{request.label} {request.time_left(now) or span(now - request.created)}"
 
 
 def summary(

@@ -47,6 +47,8 @@ class Rows(Widget):
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self._wrap = wrap
+        self._crowded = False
+        """Then only the row under the cursor wraps, so that all stay in view."""
         self._top = 0
         self._empty = ""
         self._in_view: list[int] = []
@@ -83,7 +85,9 @@ class Rows(Widget):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         if not self.rows:
             return len(self._hint(width))
-        return sum(len(self._lines(index, width)) for index in range(min(len(self.rows), viewport.height)))
+        heights = [len(self._wrapped(index, width)) for index in range(min(len(self.rows), viewport.height))]
+        self._crowded = sum(heights) > viewport.height // 3
+        return len(heights) + max(heights) - 1 if self._crowded else sum(heights)
 
     def render(self) -> Content:
         width, height = self.size
@@ -116,9 +120,12 @@ class Rows(Widget):
         return max(first, min(self._top, self.cursor, len(self.rows) - (1 if self._wrap else height)))
 
     def _lines(self, index: int, width: int) -> list[Content]:
+        return self._wrapped(index, width, only_one=self._crowded and index != self.cursor)
+
+    def _wrapped(self, index: int, width: int, *, only_one: bool = False) -> list[Content]:
         room, text = max(4, width - 2 * self._marks), self.rows[index].text
         text = text if isinstance(text, Content) else text(room)
-        if not self._wrap or text.cell_length <= room:
+        if only_one or not self._wrap or text.cell_length <= room:
             return [text]
         hang = self._wrap if self._wrap > 1 else 0
         lines = Paragraph(text[hang : room * (_MOST_LINES + 1)], lead=text[:hang]).wrapped(room)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from tui.companion.view import View
 
 _EVIDENCE_KEEPS = 60.0
+_AFTER_THE_PAINT = 0.1
 
 
 class Session:
@@ -37,6 +38,7 @@ class Session:
         """Lines beside the conversation: sources that were left out, and what the model is not told."""
         self._turn = asyncio.Lock()
         self._gathered = 0.0
+        self._to_trim = False
         self._prepared_for: object = ()
 
     @property
@@ -94,9 +96,9 @@ class Session:
             show(self, self.view)
 
     async def settle(self) -> None:
-        """Wait for the step that is under way, before quitting."""
-        async with self._turn:
-            pass
+        """Finish what is under way, before quitting."""
+        with suppress(Problem):
+            await self._trim()
 
     async def _take(
         self, step: "Callable[[Desk, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
@@ -120,6 +122,9 @@ class Session:
             self.redraw()
         if view.arrived:
             self.app.spawn(self.app.reach_user(tr("Time for a check-in", "チェックインの時間です")))
+        if view.overgrown:
+            self._to_trim = True
+            asyncio.get_running_loop().call_later(_AFTER_THE_PAINT, lambda: self.app.spawn(self._trim()))
         self.app.view_changed(view)
         if (wanted := self.app.settings.language or view.chart.own_language) not in (None, words.language()):
             self.app.take_settings(self.app.settings, wanted)
@@ -128,6 +133,12 @@ class Session:
     async def _look(self) -> None:
         with suppress(Problem):
             await self._take(lambda desk, now: None, by_itself=True)
+
+    async def _trim(self) -> None:
+        async with self._turn:
+            if self._to_trim:
+                self._to_trim = False
+                await off_screen(lambda: self.desk.trim(clock.now()))
 
     def _gather_if_stale(self) -> None:
         if time.monotonic() - self._gathered > _EVIDENCE_KEEPS:
@@ -139,6 +150,7 @@ class Session:
         assert view
 
         def gather() -> "Callable[[Desk, datetime], None]":
+            import tui.companion.after_saving  # noqa: F401  So that the first save need not wait for it.
             from tui.companion.evidence import collect, last_spoke
             from tui.companion.sharing import not_shared
 

@@ -27,8 +27,9 @@ def show(session: "Session", view: View) -> None:
     home.subtitle(home.main, line(session.voice.usage))
 
     if check_in:
-        digest = session.desk.evidence.digest if session.desk.evidence else ()
-        home.talk.show(transcript.conversation(view, check_in, digest, session.asides, preview), None, chat=True)
+        desk = session.desk
+        digest = (*(desk.evidence.digest if desk.evidence and view.greeting else ()), *session.asides)
+        home.talk.show(transcript.conversation(view, check_in, digest, desk.kept_back, preview), None, chat=True)
     else:
         home.talk.show(transcript.the_day(view, app.keys, session.offer))
     choices = check_in.question.choices if check_in and preview is None else ()

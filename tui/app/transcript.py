@@ -31,19 +31,20 @@ def memo_time(memo: Entry, view: View) -> str:
 
 
 def conversation(
-    view: View, check_in: CheckIn, digest: Sequence[str], asides: Sequence[str], preview: str | None
+    view: View, check_in: CheckIn, digest: Sequence[str], found_for_you: Sequence[str], preview: str | None
 ) -> list[Paragraph]:
     """`preview` is as much as a model has said of a question that is still coming."""
     found = paragraphs(view.greeting) if view.greeting else []
-    for memo in check_in.memos:
+    found += [Paragraph(text, MUTED) for text in digest]
+    for memo in check_in.memos:  # Last, since a small pane cuts from the top, and a save files them as read.
         found += paragraphs(
             memo.body, lead=line((f"{tr('Memo', 'メモ')} {memo_time(memo, view)}".strip() + ": ", NOTICE))
         )
-    found += [Paragraph(text, MUTED) for text in (*(digest if view.greeting else ()), *asides)]
     for turn in check_in.turns[-_MOST_TURNS:]:
         if turn.question.text:
             found += [_BLANK, *paragraphs(turn.question.text, MUTED)]
         found += paragraphs(turn.said, MUTED, line(("> ", ACCENT)))
+    found += [Paragraph(text, MUTED) for text in found_for_you]
     found += [_BLANK] if found else []
     return found + (list(_question(check_in.question)) if preview is None else paragraphs(preview + " …"))
 
@@ -57,9 +58,13 @@ def _question(question: Question) -> Iterator[Paragraph]:
 
 def choice_rows(choices: Sequence[Choice]) -> list[Row]:
     return [
-        Row(line((f"{number} ", ACCENT), choice.label, (f"  {choice.reason}".rstrip(), MUTED)), data=choice)
+        Row(line((f"{number} ", ACCENT), choice.label, (_because(choice.reason), MUTED)), data=choice)
         for number, choice in enumerate(choices, 1)
     ]
+
+
+def _because(reason: str) -> str:
+    return tr(f" ({reason})", f"（{reason}）") if reason else ""
 
 
 def the_day(view: View, keys: Keys, offer: str) -> list[Paragraph]:

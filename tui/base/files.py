@@ -118,6 +118,12 @@ def locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+def check_writable(path: Path) -> None:
+    """A rename would replace a read-only file, and root may write to any: both must respect it all the same."""
+    if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise OSError(errno.EROFS if os.statvfs(path).f_flag & os.ST_RDONLY else errno.EACCES, "read-only")
+
+
 def write_atomic(path: Path, data: bytes, *, private: bool = False, still: Callable[[], bool] = lambda: True) -> bool:
     """Replace a file whole or not at all, keeping its permissions and any symlink. Hold `locked` around it.
 
@@ -128,8 +134,8 @@ def write_atomic(path: Path, data: bytes, *, private: bool = False, still: Calla
     scratch = target.with_name(f".{target.name[:60]}.itako-tmp")
     with naming(path):
         old = target.stat() if target.exists() else None
-        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-            raise PermissionError(errno.EACCES, "read-only")
+        if old:
+            check_writable(target)
         try:
             scratch.unlink(missing_ok=True)
             mode = 0o600 if private or old else 0o666

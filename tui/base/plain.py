@@ -17,7 +17,9 @@ def visible(text: str) -> str:
 
 def one_line(text: str, limit: int = 200) -> str:
     """`visible`, on one line of at most `limit` characters."""
-    return shorten(re.sub(r"\s*[\n\t]\s*", " ", visible(text.strip()[: limit * 8])), limit)
+    return shorten(
+        " ".join(filter(None, map(str.strip, re.split("[\n\t]", visible(text.strip()[: limit * 8]))))), limit
+    )
 
 
 def shorten(text: str, limit: int) -> str:

@@ -1,6 +1,7 @@
 """Following files and folders that may be replaced by a rename, or may not exist yet."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -12,8 +13,14 @@ from watchdog.observers.api import ObservedWatch
 
 from tui.base.files import signature
 
-# On Linux each watched folder takes one of the user's 128 inotify instances. The rest is left to `recheck`.
-MOST_FOLDERS = 40
+if sys.platform == "linux":
+    from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
+
+    # After a file has left a folder, its events would be held for half a second to pair up moves, which we never need.
+    InotifyMoveEventGrouper.delay = 0
+
+MOST_FOLDERS = 100
+"""Each costs two threads. The rest is left to `recheck`."""
 # Not opening or closing: our own reads would wake us.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,

@@ -93,8 +93,8 @@ def _candidates(answers: Answers, chart: Chart) -> Iterator[Writing]:
         if text not in ("", chosen):
             edit = None if Entry("", text) in known else Edit("candidates", None, Entry("", text))
             yield Writing(tr("For later", "候補へ"), text, edit)
-    if answers.candidate and answers.candidate.body == chosen:
-        yield Writing(tr("Off the list", "候補から外す"), chosen, Edit("candidates", answers.candidate, None))
+    if Entry("", chosen) in known:
+        yield Writing(tr("Off the list", "候補から外す"), chosen, Edit("candidates", Entry("", chosen), None))
 
 
 def _proposed(proposal: Proposal) -> Writing:

@@ -19,8 +19,12 @@ def begin(action: Entry | None, step: Step | None = None) -> Answers:
 
 def numbered_choice(question: Question, typed: str) -> Choice | None:
     number = number_in(typed)
-    if number is None or not question.choices:
+    if number is None:
         return None
+    if not question.choices:
+        raise Problem(
+            tr("There is nothing to pick here; use words.", "ここに選択肢はありません。言葉で入力してください。")
+        )
     if not 1 <= number <= len(question.choices):
         last = len(question.choices)
         raise Problem(tr(f"The choices are 1 to {last}.", f"選択肢は 1〜{last} です。"))
@@ -40,8 +44,6 @@ def advance(answers: Answers, choice: Choice) -> Answers:
             return _decided(answers, choice.value)
         case "carry":
             return _decided(answers, answers.asked.body if answers.asked else "")
-        case "candidate":
-            return replace(_decided(answers, choice.value), candidate=Entry("", choice.value))
         case "shelve":
             return replace(answers, step="next", park=True)
         case "opinion":
@@ -95,9 +97,7 @@ def _typed(answers: Answers, text: str) -> Answers:
 
 def _decided(answers: Answers, action: str) -> Answers:
     proposals = tuple(proposal for proposal in answers.proposals if proposal.kind != "opinion")
-    changed = replace(
-        answers, action=action, own_words="", candidate=None, loose="", keep_theirs=False, proposals=proposals
-    )
+    changed = replace(answers, action=action, own_words="", loose="", keep_theirs=False, proposals=proposals)
     return _towards_read_back(changed)
 
 

@@ -26,7 +26,6 @@ Move = Literal[
     "outcome",
     "action",
     "carry",
-    "candidate",
     "nothing",
     "shelve",
     "opinion",
@@ -93,7 +92,6 @@ class Answers(Struct, frozen=True):
     """The new next action. Empty is nothing for now; None leaves the chart's alone."""
     own_words: str = ""
     """What was typed, where a model has worded the action."""
-    candidate: Entry | None = None
     park: bool | None = None
     keep_theirs: bool = False
     note: str = ""

@@ -1,13 +1,11 @@
 """What `doctor` finds about the chart, the schedule and our state. A Problem is a fault."""
 
-import errno
-import os
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
 from tui.base import places
-from tui.base.files import make_private_folder
+from tui.base.files import check_writable, make_private_folder
 from tui.base.findings import Finding
 from tui.base.problem import naming, tilde
 from tui.base.settings import Settings
@@ -59,5 +57,4 @@ def state() -> Iterator[Finding]:
 
 def _writable(path: Path) -> None:
     with naming(path):
-        if not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, "read-only")
+        check_writable(path)

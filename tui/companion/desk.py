@@ -54,9 +54,11 @@ class Desk:
         self.root = root
         self.standing = Standing(root, settings)
         self.evidence: Evidence | None = None
+        self.kept_back: tuple[str, ...] = ()
+        """What a look-up for the last answer found in projects that the model may not see."""
         self._journal = KeptState(journal_path(root), Journal)
         self._talks = KeptState(talks_path(root), Talks)
-        self._returned = ""
+        self._returned, self._overgrown = "", False
 
     def do(self, step: Callable[[datetime], str | None], now: datetime) -> View:
         """Take one of the steps below, then bring the check-in in line with the clock and the files."""
@@ -64,11 +66,12 @@ class Desk:
             with suppress(Problem):  # Without a state folder there is nobody to share with.
                 stack.enter_context(locked(make_private_folder(places.root_state(self.root) / "turn")))
             self.standing.refresh(now)
-            self._returned = ""
+            self._returned, self._overgrown = "", False
             notice = step(now)
             self.standing.refresh(now)
             arrived = self._keep_time(now)
-            return self._view(now)._replace(arrived=arrived, notice=notice or "", returned=self._returned)
+            view = self._view(now)._replace(arrived=arrived, notice=notice or "")
+            return view._replace(returned=self._returned, overgrown=self._overgrown)
 
     def ask_afresh(self, now: datetime) -> None:
         """Word an untouched check-in again, since the language or the persona may have changed."""
@@ -102,6 +105,9 @@ class Desk:
         self._keep(aside=CheckIn(now, Answers("undo"), builtin.ask_to_undo(talks.saved.read_back)))
         return None
 
+    def trim(self, now: datetime) -> None:
+        saving.archive_history(self.root, now - saving.KEPT_AT_A_SAVE)
+
     def set_action(self, text: str, project: str, now: datetime) -> None:
         """From a row: the same machine, entered at `next`."""
         aside = self._talks.read().aside
@@ -121,7 +127,7 @@ class Desk:
         current = self._current() if shown else self._talks.read().aside
         if shown != (current.question if current else None):
             raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
-        check_in = current or self._begin(now, "talk")
+        check_in, self.kept_back = current or self._begin(now, "talk"), ()
         picked = given if isinstance(given, Choice) else machine.numbered_choice(check_in.question, given)
         if picked and picked.move in ("save", "memo", "undo", "close"):
             return self._end(check_in, picked, now)
@@ -133,6 +139,7 @@ class Desk:
     def back(self, now: datetime) -> None:
         if not (current := self._current()):
             return
+        self.kept_back = ()
         if turn := current.turns[-1] if current.turns else None:
             self._returned = "" if turn.choice else turn.said
             answers = replace(turn.answers, theirs=current.answers.theirs)
@@ -152,8 +159,9 @@ class Desk:
         current = self._current()
         if current and current.answers.step == "next":
             known = current.question.choices
-            if not any(choice.suggestion for choice in known):
-                late = [choice for choice in builtin.ask(current, self.scene()).choices if choice.suggestion]
+            if not any(choice.suggestion or choice.move == "opinion" for choice in known):
+                fresh = builtin.ask(current, self.scene()).choices
+                late = [choice for choice in fresh if choice.suggestion or choice.move == "opinion"]
                 self._put(replace(current, question=replace(current.question, choices=(*known, *late))))
 
     def scene(self) -> Scene:
@@ -212,7 +220,7 @@ class Desk:
                 "The next action changed meanwhile. Nothing is saved yet.",
                 "途中で次のアクションが変更されました。まだ保存していません。",
             )
-        talks = self._talks.read()
+        talks, self._overgrown = self._talks.read(), saving.is_overgrown(self.standing.chart)
         behind = talks.check_in if talks.aside else None
         if check_in.answers.action is not None and not (behind and behind.touched):
             self._journal.update(lambda old: slots.saved(old, saved.action, now))

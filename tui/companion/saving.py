@@ -18,6 +18,7 @@ from tui.records.chart.store import find_memos, history_before, open_chart
 
 KEPT_AT_A_SAVE = timedelta(days=30)
 KEPT_ALWAYS = timedelta(days=7)
+_QUICK_TO_READ = 40_000
 
 
 class Saved(Struct, frozen=True):
@@ -36,6 +37,12 @@ class ActionChanged(Exception):
         self.theirs = theirs
 
 
+def is_overgrown(chart: Chart) -> bool:
+    """Such a history is trimmed just after a save, so that the user never waits for it."""
+    section = chart.sections.get("history")
+    return section is not None and section.end - section.start > _QUICK_TO_READ
+
+
 def save(root: Path, check_in: CheckIn, now: datetime) -> Saved:
     inverse: list[Edit] = []
     memos: list[Entry] = []
@@ -47,7 +54,7 @@ def save(root: Path, check_in: CheckIn, now: datetime) -> Saved:
                 return chart
             raise ActionChanged(chart.next_action)
         shown = find_memos(chart, (*check_in.memos, *check_in.stale_memos))
-        old = history_before(chart, now - KEPT_AT_A_SAVE)
+        old = [] if is_overgrown(chart) else history_before(chart, now - KEPT_AT_A_SAVE)
         chart, lines = files.move_to_archive(chart, {"memos": list(shown.values()), "history": old})
         chart, inverse[:] = edits.apply(chart, wanted)
         inverse.extend(Edit("memos", None, memo.entry, index, lines[memo]) for index, memo in shown.items())
@@ -88,13 +95,13 @@ def undo(root: Path, saved: Saved) -> None:
             files.change_archive(chart, take_back)
 
 
-def archive_history(root: Path, now: datetime) -> int:
-    """Move all but the last seven days, and say how many entries that was."""
+def archive_history(root: Path, before: datetime) -> int:
+    """Says how many entries it moved."""
     moved = 0
 
     def change(chart: Chart) -> Chart:
         nonlocal moved
-        old = history_before(chart, (now - KEPT_ALWAYS).replace(hour=0, minute=0, second=0, microsecond=0))
+        old = history_before(chart, before)
         moved = len(old)
         return files.move_to_archive(chart, {"history": old})[0]
 

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from tui.base import clock
+from tui.base.plain import one_line
 from tui.base.problem import tilde
 from tui.base.project import Project, project_at
 from tui.base.settings import Settings, change_setting
@@ -18,7 +20,7 @@ from tui.insight.ownership import names_excluded
 from tui.insight.search import search
 from tui.records.ledger.read import Exclusion
 
-_MOST_HITS = 8
+_MOST_HITS, _MOST_BESIDE = 8, 3
 
 
 def shared_folders(settings: Settings) -> dict[Path, str]:
@@ -76,7 +78,13 @@ class SharedKnowledge:
         candidates = {
             line.strip() for entry in standing.chart.entries("candidates") for line in entry.body.split("\n")
         } - {""}
-        hits = search(standing.root, words, clock.now(), self._exclusion, self._allowed())
+        allowed, find = self._allowed(), partial(search, standing.root, words, clock.now(), self._exclusion)
+        private = (hit for hit in find(lambda project: not allowed(project)) if hit.project)
+        self._desk.kept_back = tuple(
+            tr("Only for you: ", "モデルには見せていません: ") + one_line(f"{hit.line} ({tilde(hit.path)})")
+            for hit in islice(private, _MOST_BESIDE)
+        )
+        hits = find(allowed)
         found = (
             f"{hit.date} {hit.source}: {hit.entry or hit.line}"
             for hit in hits

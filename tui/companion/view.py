@@ -30,6 +30,8 @@ class View(NamedTuple):
     problems: tuple[str, ...]
     arrived: bool = False
     """A slot or a reminder has just come, and this app is the one to announce it."""
+    overgrown: bool = False
+    """A save has left old history for `Desk.trim`."""
     notice: str = ""
     returned: str = ""
     """Typed text that goes back to the text box."""

@@ -39,7 +39,7 @@ def ask(check_in: CheckIn, scene: Scene, say: str = "", offered: Sequence[Choice
             choices = _without_repeats(_next_choices(check_in, scene, offered))
             return Question(say or _next_words(check_in, scene), choices)
         case "candidates":
-            kept = [Choice(entry.body, "candidate", entry.body) for entry in scene.chart.entries("candidates")]
+            kept = [Choice(entry.body, "action", entry.body) for entry in scene.chart.entries("candidates")]
             none = Choice(tr("None of these", "どれでもない"), "go", "next")
             return Question(say or speak("candidates"), (*kept, none))
         case "park":

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tui.checkin.state import CheckIn
 from tui.checkin.voice import Reply, Scene
 from tui.records.persona import Persona
@@ -53,6 +55,9 @@ class ModelVoice:
         # A decided action needs no records, which keeps a three-answer check-in within three requests.
         if said.look_up.strip() and (form != "next" or (said.undecided and check_in.turns[-1].choice is None)):
             said = read_said(await ask(said.look_up[:100]))
+        action = check_in.answers.action or ""
+        if (await asyncio.to_thread(self._knowledge.withholder))(action) != action:
+            said = replace(said, opener="")  # It would ask about a placeholder.
         return interpret(form, said, check_in, scene)
 
     async def rest(self) -> None:

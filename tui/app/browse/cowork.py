@@ -90,6 +90,7 @@ class Cowork(Tab):
         )
         write = partial(cowork.new_request, project.tree, review=kind == 1)
         if request := await self.host.write(question, lambda task: write(task, clock.now())):
+            self.cursor_to = request.tree, request.id
             await self._hand_over(request)
 
     async def do_copy(self, row: Row | None) -> None:

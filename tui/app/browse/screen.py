@@ -50,6 +50,8 @@ class Browse(Surface[None]):
         self._shown: tuple[str, str] | None = None
         self._wanted = asyncio.Event()
         self._typed = asyncio.Event()
+        self._answered = asyncio.Event()
+        """The rows on the screen are for this tab and this query."""
 
     def compose(self) -> ComposeResult:
         yield from (self._bar, self._heading, self._rows, self._problems, self.box)
@@ -80,7 +82,7 @@ class Browse(Surface[None]):
         return [("Tab", tr("next tab", "切替")), *keys, ("Esc", tr("close", "閉じる"))]
 
     def switch(self, tab: str) -> None:
-        self.tab = tab
+        self.tab, self._shown = tab, None
         self.box.put("")
         self.box.placeholder = (
             tr("Type to search", "検索語を入力") if tab == "search" else tr("Type to narrow", "入力して絞り込み")
@@ -97,6 +99,8 @@ class Browse(Surface[None]):
         self._wanted.set()
         if at_once:
             self._typed.set()
+        if self._shown != (self.tab, self.box.text):
+            self._answered.clear()
 
     async def press(self, event: events.Key) -> None:
         if event.key == "escape":
@@ -115,9 +119,11 @@ class Browse(Surface[None]):
         self.reload(at_once=True)
 
     async def perform(self, action: Action) -> None:
+        await self._answered.wait()
         await self._then_reload(getattr(await self._current(), f"do_{action.name}")(self.row))
 
     async def _open(self) -> None:
+        await self._answered.wait()
         if row := self.row:
             await self._then_reload((await self._current()).open(row))
 
@@ -139,20 +145,28 @@ class Browse(Surface[None]):
             self._wanted.clear()
             self._typed.clear()
             asked = self.tab, self.box.text
-            pages = self._pages(await self._current(), asked)
+            pages = self._pages(tab := await self._current(), asked)
             while (page := await off_screen(partial(next, pages, None))) and not self._typed.is_set():
                 self._show(page, from_top=asked != self._shown)
                 self._shown = asked
-                self._open_first()
+                if page.rows:
+                    self._answered.set()
+                if self._move_to(tab.cursor_to):
+                    tab.cursor_to = None
+                wanted, self._opens = self._opens, None
+                if self._move_to(wanted):
+                    self.app.spawn(self._open())
+            if not self._typed.is_set():
+                self._answered.set()
             await asyncio.wait([waiting := asyncio.ensure_future(self._typed.wait())], timeout=_SETTLE)
             waiting.cancel()
 
-    def _open_first(self) -> None:
-        wanted, self._opens = self._opens, None
-        for index, row in enumerate(self._rows.rows if wanted else ()):
-            if row.key == wanted:
+    def _move_to(self, key: Hashable) -> bool:
+        for index, row in enumerate(self._rows.rows if key else ()):
+            if row.key == key:
                 self._rows.move(index - self._rows.cursor)
-                self.app.spawn(self._open())
+                return True
+        return False
 
     def _pages(self, tab: Tab, asked: tuple[str, str]) -> Iterator[Page]:
         try:

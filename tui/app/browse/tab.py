@@ -1,6 +1,6 @@
 """What a browse tab is. It is no widget: it gives rows, and the screen shows them above the one text box."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +30,8 @@ class Tab:
 
     def __init__(self, host: Host) -> None:
         self.host = host
+        self.cursor_to: Hashable = None
+        """Set it to the key of a row, and the next load moves the cursor there."""
 
     def paths(self, now: datetime) -> Iterable[Path]:
         """On a thread, before a load: the files and folders whose changes load the tab again."""

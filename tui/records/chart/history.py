@@ -18,7 +18,7 @@ OUTCOMES: dict[Outcome, Phrase] = {
 }
 _BY_WORD = {word: outcome for outcome, words in OUTCOMES.items() for word in words}
 _OUTCOME = re.compile(rf"({'|'.join(_BY_WORD)})\s*(?:[:：]\s*|\Z)", re.IGNORECASE)
-_ARROW = re.compile(r"\n(?:→|->)[ \u3000]*")
+_ARROW = re.compile(r"\n(?:→|->)[ \xa0\u3000]*")
 
 
 class Past(NamedTuple):
