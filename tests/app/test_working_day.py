@@ -96,6 +96,7 @@ async def test_a_suggestion_that_was_passed_over_twice_stops_coming(day):
             await user.press("ctrl+t")
     save(day.web / "PLAN.md", "## Checklist\n- [ ] centre the footer\n", at(12))
     async with open_app(day.root) as user:
+        await user.until(lambda: user.app.session.desk.evidence)
         await pick(user, "Partly done")
         await sees_choice(user, "web: centre the footer")
         assert offered(user) == ["Carry on with it", "web: centre the footer", "Show my candidates", "Nothing for now"]

@@ -13,13 +13,15 @@ from tests.support.home import ITAKO, OUTER_ENVIRONMENT, configure
 from tests.support.model_server import ModelServer
 from tests.support.year import fill_home
 from tui.base import clock
+from tui.voices.forms import FORMS
 
 BLANK = {"string": "", "boolean": False, "array": []}
 READING_SECONDS = 1.5
 
 
 def reply(request):
-    fields = {name: kind.get("enum", [BLANK[kind["type"]]])[0] for name, kind in request.schema["properties"].items()}
+    form = FORMS["next" if "opener" in request.schema["properties"] else "progress"]
+    fields = {name: kind.get("enum", [BLANK[kind["type"]]])[0] for name, kind in form.schema["properties"].items()}
     return fields | {"say": "And then?"} | ({"opener": "Any news?"} if "opener" in fields else {})
 
 

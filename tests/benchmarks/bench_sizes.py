@@ -44,7 +44,9 @@ def table(_):
 
 
 def _commands(project):
-    jobs = {f"`{words}`": process([ITAKO, *words.split()], cwd=project) for words in COMMANDS}
+    jobs = {
+        f"`{words}`": process([ITAKO, *words.split()], cwd=project, stderr=subprocess.DEVNULL) for words in COMMANDS
+    }
     jobs["edit hook"] = process(["sh", "-c", edit_hook()["command"]], json.dumps(edit_payload(f"{project}/a")).encode())
     for event in EVENTS:
         payload = {"hook_event_name": event, "session_id": "abc", "cwd": str(project), "agent_type": "reviewer"}

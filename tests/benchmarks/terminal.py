@@ -56,12 +56,15 @@ class Terminal:
         return (time.perf_counter() - self.since) * 1000
 
     def settled(self):
-        """Milliseconds to the last output before a second of silence."""
+        """Milliseconds to the last output before the program falls idle."""
         last = self.since
-        while select.select([self._master], [], [], 1)[0]:
-            os.read(self._master, 1 << 16)
-            last = time.perf_counter()
-        return (last - self.since) * 1000
+        while True:
+            used = self.cpu_seconds()
+            if select.select([self._master], [], [], 0.5)[0]:
+                os.read(self._master, 1 << 16)
+                last = time.perf_counter()
+            elif self.cpu_seconds() - used < 0.02:
+                return (last - self.since) * 1000
 
     def drain(self, seconds):
         deadline = time.perf_counter() + seconds

@@ -36,6 +36,15 @@ def fit(text: str, width: int) -> str:
     return Content(one_line(text, width + 2)).truncate(max(width, 1), ellipsis=True, pad=True).plain
 
 
+def path_within(path: str, width: int) -> str:
+    """A path gives up its folders before its name."""
+    shown = path
+    while cell_len(shown) > width and "/" in path:
+        path = path.partition("/")[2]
+        shown = f"…/{path}" if "/" in path or cell_len(path) + 2 <= width else path
+    return shown
+
+
 def bar(part: float, whole: float, width: int) -> Content:
     """Anything above nothing shows. The glyphs are ones that are narrow in Japanese terminals too."""
     filled = min(width, max(1, round(width * part / whole))) if part > 0 and whole > 0 else 0

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tui.app.bars import spread
-from tui.app.lines import ACCENT, GOOD, MUTED, NOTICE, STRONG, bar, fit, line
+from tui.app.lines import ACCENT, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, path_within
 from tui.app.rows import Row
 from tui.base.project import Project
 from tui.base.words import count, short_day, span, tr
@@ -60,21 +60,12 @@ def hotspot_rows(spots: "Sequence[Hotspot]") -> list[Row]:
         start = bar(spot.count, most, 8 if width > 40 else 4) + line(
             f" {spot.count:>{len(str(most))}} ", (fit(spot.project.name, names) + " ", MUTED)
         )
-        return start + line(_tail(spot.path, width - start.cell_length))
+        return start + line(path_within(spot.path, width - start.cell_length))
 
     return [
         Row(partial(draw, spot), look_over(spot.path, spot.project.name), spot.project, spot, spot.key)
         for spot in spots
     ]
-
-
-def _tail(path: str, width: int) -> str:
-    """A path gives up its folders before its name."""
-    shown = path
-    while cell_len(shown) > width and "/" in path:
-        path = path.partition("/")[2]
-        shown = f"…/{path}" if "/" in path or cell_len(path) + 2 <= width else path
-    return shown
 
 
 def request_rows(requests: "Sequence[tuple[Request, Project]]", now: datetime) -> list[Row]:

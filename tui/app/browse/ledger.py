@@ -17,8 +17,7 @@ from tui.app.browse.dated import DatedTab, columns, hour_labels
 from tui.app.browse.tab import Page
 from tui.app.dialogs import matches
 from tui.app.host import Host
-from tui.app.lines import MUTED, STRONG, bar, fit, line
-from tui.app.panes import _tail
+from tui.app.lines import MUTED, STRONG, bar, fit, line, path_within
 from tui.app.rows import Row
 from tui.base import clock, places
 from tui.base.plain import one_line
@@ -142,10 +141,10 @@ def _draw(period: Period, most: int, names: int, file: Touched, width: int) -> C
     )
     room = width - lead.cell_length
     if width <= _ROOMY:
-        return lead + line(_tail(file.path, room))
+        return lead + line(path_within(file.path, room))
     agents = sorted({each.agent[:8] for each in file.touches}, key=lambda agent: (agent != "main", agent))
     room = min(70, room - 26)
-    return lead + line(fit(_tail(file.path, room), room), ("  " + " ".join(agents[:20]), MUTED))
+    return lead + line(fit(path_within(file.path, room), room), ("  " + " ".join(agents[:20]), MUTED))
 
 
 def _who_and_when(file: Touched) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Hashable, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -158,8 +159,9 @@ class Browse(Surface[None]):
                     self.app.spawn(self._open())
             if not self._typed.is_set():
                 self._answered.set()
-            await asyncio.wait([waiting := asyncio.ensure_future(self._typed.wait())], timeout=_SETTLE)
-            waiting.cancel()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SETTLE):
+                    await self._typed.wait()
 
     def _move_to(self, key: Hashable) -> bool:
         for index, row in enumerate(self._rows.rows if key else ()):
