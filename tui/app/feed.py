@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+_SLOWER = 5
+
 
 class Feed:
-    """Wakings that come during a run, or within `pause` after it, make one more run."""
+    """Wakings that come during a run, or within `pause` after it, make one more run. A flood lengthens the pause."""
 
     def __init__(self, run: Callable[[], Awaitable[object]], pause: float = 0.0) -> None:
         self._run, self._pause = run, pause
@@ -15,7 +17,9 @@ class Feed:
         self._woken.set()
 
     async def keep_running(self) -> None:
+        streak = 0
         while await self._woken.wait():
             self._woken.clear()
             await self._run()
-            await asyncio.sleep(self._pause)
+            await asyncio.sleep(self._pause * (_SLOWER if streak > _SLOWER else 1))
+            streak = streak + 1 if self._woken.is_set() else 0

@@ -57,10 +57,15 @@ class Home(Surface[None]):
 
     def show_titles(self) -> None:
         """Again whenever the language, the keys or the box's purpose changes."""
-        self.main.border_title = tr("Memo", "メモ") if self.writing_memo else tr("Check-in", "チェックイン")
-        self.action.border_title = tr("Next action", "次のアクション")
-        self.hotspots.border_title = tr("Hotspots today", "今日よく編集されたファイル")
-        self.requests.border_title = tr("Cowork", "依頼")
+        titles = {
+            self.main: tr("Memo", "メモ") if self.writing_memo else tr("Check-in", "チェックイン"),
+            self.action: tr("Next action", "次のアクション"),
+            self.hotspots: tr("Hotspots today", "今日よく編集されたファイル"),
+            self.requests: tr("Cowork", "依頼"),
+        }
+        for pane, title in titles.items():
+            if pane.border_title != title:  # Setting one paints the whole pane again.
+                pane.border_title = title
         self.choices.display = bool(self.choices.rows) and not self.writing_memo
         if self.writing_memo:
             self.box.placeholder = tr("A memo for the next check-in", "次のチェックインに残すメモ")

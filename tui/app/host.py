@@ -20,7 +20,7 @@ from tui.base.plain import visible
 from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.words import tr
-from tui.records.ledger.read import Exclusion
+from tui.records.ledger.exclusion import Exclusion
 
 if TYPE_CHECKING:
     from tui.app.app import Itako

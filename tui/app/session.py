@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tui.companion.view import View
 
 _EVIDENCE_KEEPS = 60.0
-_AFTER_THE_PAINT = 0.1
+_AFTER_THE_PAINT = 0.08
 
 
 class Session:
@@ -37,7 +37,7 @@ class Session:
         self.asides: tuple[str, ...] = ()
         """Lines beside the conversation: sources that were left out, and what the model is not told."""
         self._turn = asyncio.Lock()
-        self._gathered = 0.0
+        self._gathered = self._answered = 0.0
         self._to_trim = False
         self._prepared_for: object = ()
 
@@ -104,6 +104,7 @@ class Session:
         self, step: "Callable[[Desk, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
     ) -> "View":
         async with self._turn:
+            self._answered = self._answered if by_itself else time.monotonic()
             view = await off_screen(lambda: self.desk.do(lambda now: step(self.desk, now), clock.now()))
         before, self.view = self.view, view
         was, now = before and before.check_in, view.check_in
@@ -111,7 +112,7 @@ class Session:
             self.app.composer.question_arrived(first=before is not None and not was)
         if now and (not was or was.at != now.at):
             self.desk.evidence, self.asides, self.voice.usage = None, (), ""
-            self.gathering.wake()
+            asyncio.get_running_loop().call_later(_AFTER_THE_PAINT, self.gathering.wake)
         if was and not now:
             self.voice.interrupt()
             self.app.spawn(self.voice.rest())
@@ -131,6 +132,8 @@ class Session:
         return view
 
     async def _look(self) -> None:
+        # Every step's own writes wake this, and two threads at work would hold up its paint.
+        await asyncio.sleep(self._answered + _AFTER_THE_PAINT - time.monotonic())
         with suppress(Problem):
             await self._take(lambda desk, now: None, by_itself=True)
 

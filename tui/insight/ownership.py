@@ -15,7 +15,8 @@ from tui.base.problem import Problem
 from tui.base.project import Project, project_at, remembered_projects
 from tui.base.state import StateFile
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Edits, Exclusion
+from tui.records.ledger.projects import edited_projects
+from tui.records.ledger.read import Exclusion
 from tui.records.logs import project_of
 
 _WORD = re.compile(r"[\w.~/@+-]+")
@@ -49,8 +50,7 @@ def known_projects(root: Path) -> list[Project]:
         version = str(signature(path))
         new[path.name] = old.get(path.name, ("", []))
         if new[path.name][0] != version:
-            folders = {file.rpartition("/")[0] for file in {edit.file for edit in Edits([path], None, Exclusion())}}
-            found = {locate(f"{folder}/-")[0] for folder in folders}
+            found = edited_projects(path, locate)
             new[path.name] = version, sorted((str(each.main), str(each.tree), each.in_git) for each in found)
     if new != old:
         with suppress(Problem, UnicodeError):

@@ -10,10 +10,10 @@ from tui.base.words import Language
 from tui.records.chart.entries import Entry
 from tui.records.chart.stamps import DAY, MINUTE, NARROW, Stamp, stamp_in, write_stamp
 
-_START = re.compile(rf"(?:from\s+)?{MOMENT}", re.IGNORECASE)
-_UNTIL = re.compile(r"\s*(?:[〜~→–—-]+>?|\.\.+|から|to\b|until\b|through\b)\s*", re.IGNORECASE)
-_END = re.compile(MOMENT, re.IGNORECASE)
-_SHORT_END = re.compile(rf"(?:\d\d?[/月-]\d\d?日?\s*{WEEKDAY}?)?\s*(?:{TIME})?", re.IGNORECASE)
+# Compiled on first use: most charts have no absence, and these take milliseconds.
+_START = rf"(?i)(?:from\s+)?{MOMENT}"
+_UNTIL = r"(?i)\s*(?:[〜~→–—-]+>?|\.\.+|から|to\b|until\b|through\b)\s*"
+_SHORT_END = rf"(?i)(?:\d\d?[/月-]\d\d?日?\s*{WEEKDAY}?)?\s*(?:{TIME})?"
 
 
 class Absence(NamedTuple):
@@ -36,13 +36,13 @@ def absence_between(first: date | datetime, last: date | datetime) -> Absence:
 def read_absence(line: str) -> Absence | None:
     """Words after the dates are the user's own. None when the dates cannot be read."""
     narrow = line[:200].translate(NARROW)
-    if not (first := _START.match(narrow)):
+    if not (first := re.match(_START, narrow)):
         return None
     try:
         start = stamp_in(first).at
-        if not (until := _UNTIL.match(narrow, first.end())):
+        if not (until := re.compile(_UNTIL).match(narrow, first.end())):
             return absence_between(start, start.date())
-        last = _END.match(narrow, until.end()) or _SHORT_END.match(narrow, until.end())
+        last = re.match(_START, narrow[until.end() :]) or re.match(_SHORT_END, narrow[until.end() :])
         if not (last and last[0].strip()):
             return None
         absence = absence_between(start, parse_when(last[0], start.date(), ahead=True))

@@ -17,8 +17,9 @@ _VERB = (
     r"[ \t]*(?P<verb>(?:頃|ごろ)?に?(?:記入|記録|時点)(?![^\s:*→=⇒-])|(?:noted|set|reviewed)(?=\s*(?:[:*→⇒]|[-=]>|$)))?"
 )
 _FIRST = re.compile(rf"(?:\*\*)?{MOMENT}{_VERB}", re.IGNORECASE)
-_SECOND = re.compile(rf"\s*(?:→|⇒|[-=]>)\s*{MOMENT}{_VERB}", re.IGNORECASE)
-_SAME_DAY = re.compile(rf"\s*(?:→|⇒|[-=]>)\s*{TIME}{_VERB}", re.IGNORECASE)
+_ARROW = re.compile(r"\s*(?:→|⇒|[-=]>)\s*")
+_SAME_DAY = rf"(?i){TIME}{_VERB}"
+"""Rare, and so compiled on first use: it costs every command a millisecond."""
 _CLOSE = re.compile(r"(?:\*\*)?\s*(?:(?P<mark>:|$)(?:\*\*)?)?")
 
 
@@ -46,9 +47,10 @@ def read_head(line: str) -> Head | None:
         return None
     try:
         first = last = stamp_in(match)
-        if second := _SECOND.match(narrow, match.end()):
+        arrow = _ARROW.match(narrow, match.end())
+        if arrow and (second := _FIRST.match(narrow, arrow.end())):
             match, last = second, stamp_in(second)
-        elif second := _SAME_DAY.match(narrow, match.end()):
+        elif arrow and (second := re.compile(_SAME_DAY).match(narrow, arrow.end())):
             midnight = datetime.combine(first.at.date(), datetime.min.time())
             match, last = second, Stamp(midnight + (time_in(second) or timedelta()), _precision(second))
     except ValueError:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui.base import clock
-from tui.base.files import read_text
+from tui.base.files import read_text, signature
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import span, tr
@@ -117,7 +117,13 @@ def read_each(paths: Iterable[Path], tree: Path) -> tuple[list[Request], list[Pr
 
 def ended_between(tree: Path, start: datetime, end: datetime) -> list[Request]:
     """Those that ended at or after `start` and before `end`, dismissed or not, oldest first."""
-    requests, _ = read_requests(tree, archived=True)
+    earliest, recent = (start - _CLOCK_SLACK).timestamp(), []
+    for folder in (active_folder(tree), archive_folder(tree)):
+        with suppress(Problem):  # None ends after its file was last saved, so older files need not be opened.
+            recent += [
+                path for path in request_files(folder) if (seen := signature(path)) and seen[2] / 1e9 >= earliest
+            ]
+    requests, _ = read_each(recent, tree)
     ended = [request for request in requests if request.ended and start <= request.ended < end]
     return sorted(ended, key=lambda request: request.ended or start)
 

@@ -44,6 +44,13 @@ def covered_projects(root: Path | None, now: datetime, exclusion: Exclusion) -> 
     return list(projects.values())
 
 
+def edited_projects(path: Path, locate: Locate) -> set[Project]:
+    """All that one ledger file names, whatever is excluded. Only what was appended since the last call is read."""
+    with suppress(Problem), LedgerFile(path) as file:
+        return {locate(f"{folder}/-")[0] for folder in _folders_in(file, Exclusion(), locate)}
+    return set()
+
+
 def _recent_folders(now: datetime, exclusion: Exclusion, locate: Locate) -> list[str]:
     since, recent = now - RECENT, list[tuple[float, str]]()
     for path in files_between(since, now):
@@ -55,7 +62,8 @@ def _recent_folders(now: datetime, exclusion: Exclusion, locate: Locate) -> list
 
 def _folders_in(file: LedgerFile, exclusion: Exclusion, locate: Locate) -> dict[str, float]:
     """Each file has its own cache, so that a look at another week or another ledger costs this one nothing."""
-    cache = StateFile(places.cache_folder() / "ledger-folders" / f"{places.folder_key(file.path)}.json", _Seen)
+    name = f"{places.folder_key(file.path)}{'-filtered' if exclusion else ''}.json"
+    cache = StateFile(places.cache_folder() / "ledger-folders" / name, _Seen)
     seen = cache.read()
     if seen.globs != exclusion.globs or not file.continues(seen.bookmark):
         seen = _Seen()
