@@ -41,7 +41,7 @@ ACTIONS = (
     Action("prompt", "", Phrase("Show what a model would be sent", "モデルに送る内容を見る")),
     Action("usage", "", Phrase("Show requests and tokens used", "リクエスト数とトークン数を見る")),
     Action("theme", "", Phrase("Choose a theme", "テーマを選ぶ")),
-    Action("palette", "ctrl+p", Phrase("Open the palette", "パレットを開く")),
+    Action("palette", "ctrl+p", Phrase("Open the palette", "パレットを開く"), Phrase("palette", "パレット")),
     Action("help", "f1", Phrase("Help", "ヘルプ"), Phrase("help", "ヘルプ")),
     Action("quit", "ctrl+q", Phrase("Quit", "終了する")),
     Action("edit_entry", "ctrl+e", Phrase("Edit this candidate or note", "この候補・注意を直す"), Phrase("edit", "編集"), ("history",)),

@@ -46,6 +46,8 @@ class Picker(Surface[int | None]):
         yield from self.foot()
 
     def on_mount(self) -> None:
+        numbers = tr("A number, or type to narrow", "番号か、入力して絞り込み")
+        self.box.placeholder = numbers if self._numbered else tr("Type to narrow", "入力して絞り込み")
         self._narrow()
         self._rows.move(self._cursor)
 

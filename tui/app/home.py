@@ -20,7 +20,8 @@ from tui.app.surface import Surface
 from tui.base.words import tr
 from tui.records.chart.entries import Entry
 
-_HINTED = ("talk", "memo", "skip", "later", "browse", "help")
+_HINTED: Sequence[str] = ("talk", "memo", "skip", "browse", "palette", "help")
+_HINTED_WHILE_ASKING: Sequence[str] = ("memo", "skip", "later", "browse", "palette", "help")
 
 
 class Home(Surface[None]):
@@ -69,6 +70,8 @@ class Home(Surface[None]):
         self.choices.display = bool(self.choices.rows) and not self.writing_memo
         if self.writing_memo:
             self.box.placeholder = tr("A memo for the next check-in", "次のチェックインに残すメモ")
+        elif any(row.data.move == "nothing" for row in self.choices.rows):
+            self.box.placeholder = tr("Type the next action, or a number", "次のアクションを入力するか、番号で選択")
         elif self.choices.rows:
             self.box.placeholder = tr("A number, or your own words", "番号か、自由に入力")
         else:
@@ -129,11 +132,12 @@ class Home(Surface[None]):
                 ("alt+Enter", tr("new line", "改行")),
                 ("Esc", tr("close", "閉じる")),
             ]
-        names = _HINTED if self._active is self.choices else ("row_action", "row_memo", "help")
+        names = _HINTED_WHILE_ASKING if self.choices.rows or self.turns else _HINTED
+        names = names if self._active is self.choices else ("row_action", "row_memo", "help")
         keys = [(self.app.keys.brief(name), str(BY_NAME[name].short)) for name in names]
         if self._active is not self.choices:
             return [("Enter", tr("open", "開く")), *keys[:-1], close, keys[-1]]
-        return [close, *keys[1:]] if self.turns else keys[1:] if self.choices.rows else keys
+        return [close, *keys] if self.turns else keys
 
     def activate(self, rows: Rows) -> None:
         if rows is not self._active:

@@ -42,7 +42,8 @@ def last_spoke(saved_at: datetime | None, action: Entry | None, now: datetime) -
     """Our last save, or the action's stamp if another machine or an editor wrote it later."""
     stamp = action.stamp if action else None
     known = [at for at in (saved_at, stamp and local(stamp.at.date(), stamp.at.time())) if at and at <= now]
-    return max(now - _FURTHEST, *known).astimezone() if known else local(now.date())
+    # The ledger and git keep whole seconds, so what came just after a save would seem to lie before it.
+    return max(now - _FURTHEST, *known).astimezone().replace(microsecond=0) if known else local(now.date())
 
 
 def collect(root: Path, settings: Settings, since: datetime, now: datetime) -> Evidence:

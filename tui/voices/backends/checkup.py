@@ -23,7 +23,7 @@ TEST_PROMPT = Prompt(
 def findings(settings: Settings) -> list[Finding]:
     subject, name = tr("model", "モデル"), settings.model.backend
     if name == "builtin":
-        detail = tr("the built-in voice; nothing leaves this machine", "内蔵の声を使います。外部には何も送りません")
+        detail = tr("the built-in voice; nothing leaves this machine", "内蔵の話し手を使います。外部には何も送りません")
         if others := " / ".join(available_backends(settings.model)):
             remedy = tr(
                 f"to talk with a model, set `backend` under [model] to {others}",
