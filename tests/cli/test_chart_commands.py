@@ -170,6 +170,12 @@ def test_a_wrong_settings_file_is_named_with_the_key(root, text, named):
     assert named in line.replace("end of document", "column")
 
 
+def test_a_settings_word_may_have_any_case_and_a_wrong_one_lists_the_right_ones():
+    configure('language = "JA"')
+    assert itako("config", "language").stdout == 'language = "ja"\n'
+    assert "builtin, claude-code" in itako("config", "model.backend", "ollama", status=1).stderr
+
+
 def test_doctor_passes_a_sound_set_up_and_fails_a_conflict(root):
     configure("[notify]\ndesktop = false")
     assert "ok  chart  ~/notes/chart.md" in itako("doctor").stdout

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from tui.records.cowork.request import Request
     from tui.records.ledger.hotspots import Hotspot
 
+_MOST_ROWS = 100
+
 
 def top_line(now: datetime, view: "View | None", voice: str, width: int) -> Content:
     name = line((tr("itako", "イタコ"), f"bold {ACCENT}"), f"  {short_day(now.date())} {now:%H:%M}   ")
@@ -41,7 +43,7 @@ def action_rows(action: Entry | None, memos: Sequence[Entry]) -> list[Row]:
         rows.append(Row(line((tr("No next action.", "次のアクションはありません。"), MUTED)), selectable=False))
     if memos:
         rows.append(Row(line((memo_count(memos), NOTICE)), selectable=False))
-    return rows + [Row(partial(_memo, memo), memo.body, data=memo, key=memo) for memo in memos]
+    return rows + [Row(partial(_memo, memo), memo.body, data=memo, key=memo) for memo in memos[:_MOST_ROWS]]
 
 
 def _memo(memo: Entry, width: int) -> Content:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import time
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -88,11 +88,23 @@ def parse_settings(text: str) -> Settings:
     import tomllib  # Costs as much as starting Python, and many users have no settings file.
 
     try:
-        return msgspec.convert(tomllib.loads(text), Settings)
+        written = tomllib.loads(text)
+        _choose(written, "language", Language)
+        _choose(written.get("model"), "backend", BackendName)
+        return msgspec.convert(written, Settings)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = str(error).replace("Object contains unknown field", "unknown setting").replace("`$.", "`")
         way_out = tr("mend it with `itako-tui config --edit`", "`itako-tui config --edit` で直せます")
         raise file_problem(places.settings_file(), f"{cause}; {way_out}") from error
+
+
+def _choose(table: object, key: str, choices: object) -> None:
+    """In any letter case. A wrong word is refused here, since msgspec would not list the right ones."""
+    if isinstance(table, dict) and isinstance(word := table.get(key), str):
+        table[key] = word.strip().lower()
+        if table[key] not in get_args(choices):
+            known = ", ".join(get_args(choices))
+            raise ValueError(f'`{key}`: "{word}" ' + tr(f"is not one of {known}", f"は使えません。候補: {known}"))
 
 
 def load_settings() -> Settings:

@@ -88,12 +88,11 @@ def _candidates(answers: Answers, chart: Chart) -> Iterator[Writing]:
     if answers.theirs and answers.theirs != answers.asked:
         chosen, other = (answers.theirs.body, chosen) if answers.keep_theirs else (chosen, answers.theirs.body)
         parked.append(other)
-    known = set(chart.entries("candidates"))
     for text in dict.fromkeys(parked):
         if text not in ("", chosen):
-            edit = None if Entry("", text) in known else Edit("candidates", None, Entry("", text))
+            edit = None if chart.holds("candidates", Entry("", text)) else Edit("candidates", None, Entry("", text))
             yield Writing(tr("For later", "候補へ"), text, edit)
-    if Entry("", chosen) in known:
+    if chosen and chart.holds("candidates", Entry("", chosen)):
         yield Writing(tr("Off the list", "候補から外す"), chosen, Edit("candidates", Entry("", chosen), None))
 
 

@@ -21,7 +21,7 @@ from tui.checkin.state import Answers, CheckIn, Choice, Opener, Question, Step, 
 from tui.checkin.voice import Reply, Scene
 from tui.companion import saving, timekeeping
 from tui.companion.borrowed import note_borrowed
-from tui.companion.memos import add_memo, sort_memos
+from tui.companion.memos import MOST_MEMOS, add_memo, sort_memos
 from tui.companion.standing import Standing
 from tui.companion.view import View
 from tui.records.chart.entries import tidy
@@ -189,7 +189,8 @@ class Desk:
         """A whole check-in, with its greeting and memos, unless it is entered at a step."""
         chart = self.standing.chart
         unread, stale = sort_memos(chart, self._journal.read())
-        check_in = CheckIn(at, machine.begin(chart.next_action, step), Question(""), (), () if step else unread, stale)
+        shown = () if step else unread[:MOST_MEMOS]
+        check_in = CheckIn(at, machine.begin(chart.next_action, step), Question(""), (), shown, stale)
         return check_in if step == "talk" else self._asked(check_in)
 
     def _advanced(self, check_in: CheckIn, choice: Choice, typed: str | None) -> CheckIn:

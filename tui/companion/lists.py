@@ -20,7 +20,7 @@ def put_entry(root: Path, part: Part, old: Entry | None, text: str) -> None:
         note_borrowed(root, body, borrowed_words(root).read().get(old.body, ""))
 
     def wanted(chart: Chart) -> list[Edit]:
-        if not body and old not in set(chart.entries(part)):
+        if not (body or (old and chart.holds(part, old))):
             raise file_problem(
                 root / places.CHART, tr("that entry has changed meanwhile", "その項目は途中で変更されました")
             )

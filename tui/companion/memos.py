@@ -16,6 +16,9 @@ from tui.records.chart.stamps import NOTED
 from tui.records.chart.store import edit_chart
 from tui.schedule.journal import Journal
 
+MOST_MEMOS = 100
+"""In one greeting. The rest stay unread."""
+
 
 class Drafts(Struct, frozen=True):
     answer: str = ""
@@ -34,8 +37,4 @@ def add_memo(root: Path, text: str, now: datetime) -> None:
 
 def sort_memos(chart: Chart, journal: Journal) -> tuple[tuple[Entry, ...], tuple[Entry, ...]]:
     """The unread ones, and those that had been dealt with before we took the chart over."""
-    since = None if journal.saved_at or not chart.next_action else chart.next_action.stamp
-    unread, stale = list[Entry](), list[Entry]()
-    for memo in chart.memos:
-        (stale if since and (stamp := memo.stamp) and stamp.before(since) else unread).append(memo)
-    return tuple(unread), tuple(stale)
+    return (chart.memos, ()) if journal.saved_at else chart.memos_around_action

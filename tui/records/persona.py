@@ -43,7 +43,7 @@ def read_persona(path: Path) -> Persona:
         def load(self, fm: str, **_: object) -> dict[str, Any]:
             return read_fields(fm, path)
 
-    fields, prompt = frontmatter.parse(read_text(path, MB), handler=Lenient())
+    fields, prompt = frontmatter.parse(read_text(path, MB).replace("\r", "\n"), handler=Lenient())
     name, description, model, color = (
         str(fields.get(key, "")).strip() for key in ("name", "description", "model", "color")
     )

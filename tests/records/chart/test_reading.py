@@ -52,7 +52,7 @@ HABITS = {
     "star bullets": lambda text: text.replace("\n- ", "\n* "),
     "no bullets": lambda text: text.replace("\n- ", "\n"),
     "blank lines": lambda text: re.sub(r"(?m)^(###.*|- .*:)$", r"\1\n", text),
-    "spaces at line ends": lambda text: text.replace(":\n", ":  \n"),
+    "spaces at line ends": lambda text: re.sub(r"(?m)(?<=.)$", "  ", text),
     "front matter": lambda text: "---\ntags: [daily]\n# Memos\n---\n" + text,
     "an unknown section": lambda text: text.replace("\n### ", "\n### Links\n- a link\n\n### "),
     "a fenced heading": lambda text: "```\n### Next action\n### 次のアクション\n- no\n```\n" + text,

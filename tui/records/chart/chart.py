@@ -36,6 +36,9 @@ class Chart:
     def entries(self, part: Part) -> Iterator[Entry]:
         return (placed.entry for placed in self.placed(part) if not placed.is_placeholder)
 
+    def holds(self, part: Part, entry: Entry) -> bool:
+        return entry.body.partition("\n")[0] in self.text and entry in self.entries(part)
+
     def stamped(self, body: str, at: datetime, verb: Phrase) -> Entry:
         return Entry(write_stamp(stamp_of(at, self.language), self.language, verb) + ":", body)
 
@@ -50,6 +53,15 @@ class Chart:
         if len(actions) > 1 and actions[0].stamp:
             return max(actions, key=lambda action: action.stamp.at if action.stamp else datetime.min)
         return actions[0] if actions else None
+
+    @cached_property
+    def memos_around_action(self) -> tuple[tuple[Entry, ...], tuple[Entry, ...]]:
+        """Those that may be newer than the next action, and those stamped strictly before it."""
+        since = self.next_action.stamp if self.next_action else None
+        newer, older = list[Entry](), list[Entry]()
+        for memo in self.memos:
+            (older if since and (stamp := memo.stamp) and stamp.before(since) else newer).append(memo)
+        return tuple(newer), tuple(older)
 
     @cached_property
     def background(self) -> str:

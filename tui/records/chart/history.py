@@ -41,7 +41,7 @@ def read_past(entry: Entry) -> Past:
     word = _OUTCOME.match(result)
     account = result[word.end() if word else 0 :].replace("\n  ", "\n")
     outcome = outcome_named(word[1]) if word else None
-    return Past(action, outcome, account, head and head.first.at, head and head.last.at)
+    return Past(action.rstrip(), outcome, account, head and head.first.at, head and head.last.at)
 
 
 def past_entry(action: Entry, outcome: Outcome | None, account: str, at: datetime, language: Language) -> Entry:

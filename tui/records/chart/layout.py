@@ -31,7 +31,7 @@ _WITH_SUBHEADINGS = ("background", "history")
 _MARKED = (
     r" ?(?:(?P<hashes>[#＃]{1,6})|(?P<fence>`{3,}|~{3,})|(?P<conflict><{7}|>{7})|(?P<rule>-{3,}|={3,}))(?P<rest>.*)"
 )
-_MARKED_LINE = re.compile(r"\n(?![ -] )" + _MARKED)  # The look-ahead only passes over most lines sooner.
+_MARKED_LINE = re.compile(r"\n(?![^#＃`~<>= -]|[ -] )" + _MARKED)  # The look-ahead only passes over most lines sooner.
 
 
 class Section(NamedTuple):
