@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+import threading
 from datetime import timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_r
 from tests.support.home import configure, public_samples, write
 from tests.support.model_server import KEY, Reply
 from tui.base import clock, places
+from tui.voices import backends
 
 BACKENDS = ["claude-code", "anthropic", "openai"]
 AFTER_PROGRESS = {"say": "What comes after the tests?", "next_actions": ["Cover the expiry"]}
@@ -212,6 +214,20 @@ async def test_a_reply_streams_and_escape_cancels_it(root, server, backend):
         await user.sees("1 Carry on")
         await user.until(lambda: server.requests[0].abandoned)
         assert "> nearly there" in user.screen()
+
+
+async def test_no_choices_flash_while_the_back_end_is_still_loading(root, server, monkeypatch):
+    loaded, opened = threading.Event(), backends.open_backend
+    monkeypatch.setattr(backends, "open_backend", lambda *chosen: loaded.wait() and opened(*chosen))
+    server.replies = [AFTER_PROGRESS]
+    async with open_app(root) as user:
+        await user.answer("2")
+        await user.until(lambda: user.app.session.view.check_in.turns)
+        write(root / "chart.md", ENGLISH.replace("Memos\n", "Memos\n- late news\n"))
+        await user.sees("late news")
+        assert "Carry on" not in user.screen()
+        loaded.set()
+        await user.sees("2 Cover the expiry")
 
 
 async def test_a_back_end_is_offered_once_and_used_only_after_a_yes(root, server, time):

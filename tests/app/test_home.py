@@ -243,3 +243,14 @@ async def test_enter_typed_ahead_of_a_search_opens_its_hit(root):
     async with open_app(root) as user:
         await user.press("ctrl+f", *"expiry", "enter")
         await user.sees("### History")
+
+
+async def test_a_check_in_that_arrives_behind_a_search_only_says_so(root, time):
+    time.move_to(at("08:00").timestamp())
+    async with open_app(root) as user:
+        await user.press("ctrl+f", *"exp")
+        time.shift(timedelta(hours=1))
+        user.app.session.looking.wake()
+        await user.sees("A check-in is waiting")
+        await user.type("iry")
+        assert user.app.surface.box.text == "expiry"

@@ -116,7 +116,11 @@ class Session:
         if was and not now:
             self.voice.interrupt()
             self.app.spawn(self.voice.rest())
-        if view.notice or view.arrived:
+        if view.arrived and self.app.screen is not self.app.home:
+            self.app.say(
+                view.notice or tr("A check-in is waiting on the main screen.", "メイン画面にチェックインが来ています。")
+            )
+        elif view.notice or view.arrived:
             self.app.say(view.notice)
         self.app.composer.give_back(view.returned)
         if drawn:

@@ -11,6 +11,7 @@ from tui.base.words import tr
 
 if TYPE_CHECKING:
     from tui.app.session import Session
+    from tui.base.settings import Model
     from tui.checkin.state import CheckIn
     from tui.checkin.voice import Reply, Voice
     from tui.voices.backends import Usage
@@ -34,12 +35,13 @@ class VoiceLink:
         self._last_used = 0.0
         self._drawing: asyncio.TimerHandle | None = None
 
-    async def _current(self, check_in: "CheckIn | None") -> "Voice | None":
-        """None for the built-in voice, which also finishes a check-in in which the model has failed."""
+    def _is_on(self, check_in: "CheckIn | None") -> bool:
+        """The built-in voice also finishes a check-in in which the model has failed."""
+        failed = check_in is not None and check_in.at == self._failed_at
+        return self._session.app.settings.model.backend != "builtin" and not failed
+
+    async def _current(self, model: "Model") -> "Voice":
         desk = self._session.desk
-        model = desk.standing.settings.model
-        if model.backend == "builtin" or (check_in and check_in.at == self._failed_at):
-            return None
         persona = await off_screen(lambda: desk.standing.persona)
 
         def make() -> "Voice":
@@ -56,18 +58,21 @@ class VoiceLink:
                 old, self._voice, self._made_for = self._voice, voice, (model, persona)
                 await old.rest() if old else None
         self._last_used = time.monotonic()
+        assert self._voice
         return self._voice
 
     async def prepare(self, check_in: "CheckIn | None") -> None:
-        if voice := await self._current(check_in):
-            await voice.prepare(check_in)
+        if self._is_on(check_in):
+            await (await self._current(self._session.app.settings.model)).prepare(check_in)
 
     async def reply(self, check_in: "CheckIn") -> "Reply | None":
         """None when there is no model, nothing for it to say, or it failed or was interrupted."""
-        voice = await self._current(check_in)
-        if not (voice and voice.speaks_after(check_in)):
+        from tui.voices.forms import form_after
+
+        # Nothing is awaited before the preview is up, or a redraw would flash choices that are about to change.
+        if not (self._is_on(check_in) and form_after(check_in)):
             return None
-        self._asking = asking = asyncio.ensure_future(self._ask(voice, check_in))
+        self._asking = asking = asyncio.ensure_future(self._ask(self._session.app.settings.model, check_in))
         self.preview = ""
         self._session.redraw()
         try:
@@ -84,7 +89,8 @@ class VoiceLink:
             self.replies += 1
             self._session.app.spawn(self._count(check_in.at))
 
-    async def _ask(self, voice: "Voice", check_in: "CheckIn") -> "Reply":
+    async def _ask(self, model: "Model", check_in: "CheckIn") -> "Reply":
+        voice = await self._current(model)
         return await voice.reply(check_in, await off_screen(self._session.desk.scene), self._streamed)
 
     def _streamed(self, text: str) -> None:

@@ -30,8 +30,6 @@ class Reply(NamedTuple):
 class Voice(Protocol):
     """Words the question after the user's last turn. The built-in one is already in place, and stays on failure."""
 
-    def speaks_after(self, check_in: CheckIn) -> bool: ...
-
     async def prepare(self, check_in: CheckIn | None) -> None:
         """Get ready for the coming answer, without sending anything."""
 

@@ -31,9 +31,6 @@ class ModelVoice:
         self._backend, self._persona, self._root = backend, persona, root
         self._knowledge, self._used = knowledge, used
 
-    def speaks_after(self, check_in: CheckIn) -> bool:
-        return form_after(check_in) is not None
-
     async def prepare(self, check_in: CheckIn | None) -> None:
         if form := form_ahead(check_in):
             system = await asyncio.to_thread(system_text, self._persona, self._root)
