@@ -249,7 +249,7 @@ async def test_a_check_in_that_arrives_behind_a_search_only_says_so(root, time):
     time.move_to(at("08:00").timestamp())
     async with open_app(root) as user:
         await user.press("ctrl+f", *"exp")
-        time.shift(timedelta(hours=1))
+        time.shift(timedelta(hours=5))
         user.app.session.looking.wake()
         await user.sees("A check-in is waiting")
         await user.type("iry")

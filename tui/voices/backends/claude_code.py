@@ -158,6 +158,6 @@ def _failure(result: Json, arrival: Arrival) -> Failure:
         return Failure(tr(f"not logged in; {log_in}", f"ログインしていません。{log_in}"))
     if result.get("subtype") in ("error_max_structured_output_retries", "error_max_turns") or "unreadable" in said:
         return failures.unreadable()
-    if arrival.text:
+    if arrival.text or "was lost" in said:  # A reset connection can take the text that was on its way with it.
         return failures.cut_off()
     return failures.unreachable(said) if "connect" in said.lower() else failures.rejected(None, said, log_in)
