@@ -122,14 +122,15 @@ def test_answers_survive_a_restart(root, user):
     assert chart_of(root).next_action.stamp.at.hour == 13
 
 
-def test_a_crash_between_the_chart_and_the_state_saves_once(root, user):
+@pytest.mark.parametrize("restart", ["13:05", "08-11 10:00"])
+def test_a_crash_between_the_chart_and_the_state_saves_once(root, user, restart):
     user.answer("1", "Ship it")
     state = {path: path.read_bytes() for path in talks_path(root).parent.glob("*.json")}
     user.answer("1")
     saved = text_of(root), text_of(root, "chart-archive.md")
     for path, data in state.items():
         path.write_bytes(data)
-    assert Sitting(root).answer("1").check_in is None
+    assert Sitting(root, restart).answer("1").check_in is None
     assert (text_of(root), text_of(root, "chart-archive.md")) == saved
 
 

@@ -32,9 +32,13 @@ class User:
     async def stops_seeing(self, text):
         await self.until(lambda: text not in self.screen(), f"no {text!r}")
 
-    async def press(self, *keys):
+    def send(self, *keys):
+        """Without waiting for the app to fall idle."""
         for key in keys:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    async def press(self, *keys):
+        self.send(*keys)
         await self.pilot.pause()
 
     async def type(self, text):

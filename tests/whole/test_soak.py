@@ -30,7 +30,13 @@ def resources():
     files = list(Path("/proc/self/fdinfo").iterdir())
     watches = sum(file.read_text().count("inotify wd:") for file in files if file.exists())
     memory = int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024
-    return {"MB": memory, "threads": threading.active_count(), "watches": watches, "open files": len(files)}
+    return {
+        "MB": memory,
+        "threads": threading.active_count(),
+        "watches": watches,
+        "open files": len(files),
+        "objects": len(gc.get_objects()),
+    }
 
 
 class Year:
@@ -74,12 +80,12 @@ class Year:
     async def check_in(self, user):
         session = user.app.session
         if self.chance.random() < 0.3:
-            await user.press("ctrl+n", *(memo := self.word()), "enter")
+            user.send("ctrl+n", *(memo := self.word()), "enter")
             await user.until(lambda: memo in session.view.chart.text)
         while check_in := session.view.check_in:
             step = check_in.answers.step
             typed = step == "next" or (step == "progress" and self.chance.random() < 0.3)
-            await user.answer(self.word() if typed else self.chance.choice("12") if step == "park" else "1")
+            user.send(*(self.word() if typed else self.chance.choice("12") if step == "park" else "1"), "enter")
             await user.until(lambda: not session.view.check_in or session.view.check_in.answers.step != step)  # noqa: B023
 
 
@@ -113,4 +119,5 @@ async def test_no_slot_or_word_is_lost_and_resources_stay_flat(home, monkeypatch
     for sample in samples[1:]:
         growth = {name: value - samples[0][name] for name, value in sample.items()}
         assert growth.pop("MB") < 10
+        growth.pop("objects")
         assert max(growth.values()) <= 2

@@ -67,9 +67,18 @@ def save(root: Path, check_in: CheckIn, now: datetime) -> Saved:
 
 
 def _is_written(chart: Chart, wanted: list[Edit]) -> bool:
-    """After a crash between writing the chart and forgetting the answers, the same check-in is saved again."""
-    core = [edit for edit in wanted if edit.part in ("next", "history")]
-    return bool(core) and all(next(chart.entries(edit.part), None) == edit.new for edit in core)
+    """After a crash between writing the chart and forgetting the answers, the same check-in is saved again.
+
+    By then it may have a later time, so stamps are not compared.
+    """
+
+    def is_there(edit: Edit) -> bool:
+        if edit.part in ("next", "history"):
+            top = next(chart.entries(edit.part), None)
+            return (top and top.body) == (edit.new and edit.new.body)
+        return edit.new is None or any(entry.body == edit.new.body for entry in chart.entries(edit.part))
+
+    return any(edit.part in ("next", "history") for edit in wanted) and all(map(is_there, wanted))
 
 
 def undo(root: Path, saved: Saved) -> None:

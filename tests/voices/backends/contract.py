@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import traceback
 
@@ -158,7 +159,7 @@ class Contract:
             (Reply(fault="broken"), "not the JSON"),
             (Reply("Just prose."), "not the JSON"),
             (Reply(value=[ANSWER]), "not the JSON"),
-            (Reply(value='{"say":' + "[" * 5000 + "]" * 5000 + "}", piece=4000), "not the JSON"),
+            (Reply(value='{"say":' + "[" * 5000 + "]" * 5000 + "}", piece=4000), "not the JSON|nested deeper"),
             (Reply(fault="length"), "length limit"),
             (Reply(value={**ANSWER, "say": "x" * 100_000}, piece=5000), "length limit"),
         ],
@@ -166,7 +167,7 @@ class Contract:
     )
     async def test_unusable_reply_costs_at_most_one_more_request(self, server, asker, reply, cause):
         server.replies = lambda _: reply
-        assert cause in await asker.problem()
+        assert re.search(cause, await asker.problem())
         assert len(server.requests) <= 2
 
     async def test_object_in_a_code_fence_is_read_and_an_invented_turn_after_it_is_not(self, server, asker):

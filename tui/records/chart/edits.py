@@ -46,8 +46,13 @@ def apply(chart: Chart, edits: Iterable[Edit]) -> tuple[Chart, list[Edit]]:
 
 
 def add_all(chart: Chart, part: Part, entries: Sequence[Entry]) -> Chart:
-    """Put many entries at the top in one pass, unless an interrupted save has put them there already."""
-    if list(islice(chart.entries(part), len(entries))) == list(entries):
+    """Put many entries at the top in one pass, but not those that an interrupted save has put there already."""
+    top = list(islice(chart.entries(part), len(entries)))
+    if top and top[0] in entries:
+        start = entries.index(top[0])
+        if list(entries[start:]) == top[: len(entries) - start]:
+            entries = entries[:start]
+    if not entries:
         return chart
     chart = _with_section(chart, part)
     offset, indent = _gap(chart, part, 0)
