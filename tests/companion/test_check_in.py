@@ -3,8 +3,11 @@ import pytest
 from tests.support.charts import ENGLISH, JAPANESE, Sitting, at, bodies, chart_of, make_root, text_of
 from tests.support.home import write
 from tui.base.problem import Problem
+from tui.checkin.state import Choice
 from tui.companion.desk import talks_path
+from tui.companion.evidence import Evidence
 from tui.companion.memos import add_memo
+from tui.insight.activity import Activity
 
 
 @pytest.fixture
@@ -239,3 +242,11 @@ def test_a_candidate_made_the_action_from_a_row_leaves_the_list(root):
     user.do(lambda now: user.desk.set_action("Mend the runbook", "", now))
     user.answer("1", "1")
     assert bodies(chart_of(root), "candidates") == ["Write the login tests"]
+
+
+def test_a_suggestion_that_comes_as_enter_is_pressed_does_not_refuse_the_answer(root, user):
+    shown = user.answer("1").check_in.question
+    late = Choice("Read it", "action", "Read it", suggestion="result")
+    user.do(lambda now: user.desk.learn(Evidence(Activity(now, now), (), (late,), root), now))
+    assert user.labels[-1] == "Read it"
+    assert user.do(lambda now: user.desk.answer(shown, "Ship it", now)).check_in.answers.action == "Ship it"

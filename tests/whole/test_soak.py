@@ -119,5 +119,5 @@ async def test_no_slot_or_word_is_lost_and_resources_stay_flat(home, monkeypatch
     for sample in samples[1:]:
         growth = {name: value - samples[0][name] for name, value in sample.items()}
         assert growth.pop("MB") < 10
-        growth.pop("objects")
+        assert growth.pop("objects") < samples[0]["objects"] / 100
         assert max(growth.values()) <= 2

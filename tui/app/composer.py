@@ -123,8 +123,10 @@ class Composer:
             raise
 
     async def _pick(self, shown: "Question | None", choice: "Choice") -> None:
+        from tui.checkin.state import still_asked
+
         async with self._in_order:
-            if shown == self._app.session.question:  # Else it was a second Enter on a question that has gone.
+            if still_asked(shown, self._app.session.question):  # Else a second Enter on a question that has gone.
                 await self._app.session.answer(shown, choice)
 
     async def _step_back(self) -> None:

@@ -65,6 +65,13 @@ class Question(Struct, frozen=True):
     """The read-back: a label and a text for each thing that will be written."""
 
 
+def still_asked(shown: Question | None, current: Question | None) -> bool:
+    """Suggestions that came late, below the choices, do not make it another question."""
+    if shown is None or current is None:
+        return shown is current
+    return shown == Question(current.text, current.choices[: len(shown.choices)], current.details)
+
+
 class Proposal(Struct, frozen=True):
     """Something that the user did not type. It is written only if it is still in the read-back at the save."""
 

@@ -17,7 +17,7 @@ from tui.base.settings import Settings
 from tui.base.state import KeptState
 from tui.base.words import tr
 from tui.checkin import machine
-from tui.checkin.state import Answers, CheckIn, Choice, Opener, Question, Step, Turn
+from tui.checkin.state import Answers, CheckIn, Choice, Opener, Question, Step, Turn, still_asked
 from tui.checkin.voice import Reply, Scene
 from tui.companion import saving, timekeeping
 from tui.companion.borrowed import note_borrowed
@@ -125,10 +125,10 @@ class Desk:
         With none, the text begins a talk, in front of any check-in that arrived while it was being typed.
         """
         current = self._current() if shown else self._talks.read().aside
-        if shown != (current.question if current else None):
+        if not still_asked(shown, current.question if current else None):
             raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
         check_in, self.kept_back = current or self._begin(now, "talk"), ()
-        picked = given if isinstance(given, Choice) else machine.numbered_choice(check_in.question, given)
+        picked = given if isinstance(given, Choice) else machine.numbered_choice(shown or check_in.question, given)
         if picked and picked.move in ("save", "memo", "undo", "close"):
             return self._end(check_in, picked, now)
         typed = None if picked else tidy(str(given))
