@@ -23,7 +23,11 @@ def clone(home):
 @pytest.fixture
 def environment(home):
     path = os.pathsep.join([str(home / ".local/bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
-    index = {name: value for name, value in OUTER_ENVIRONMENT.items() if not name.startswith(("XDG_", "PIPX_", "TMUX"))}
+    index = {
+        name: value
+        for name, value in OUTER_ENVIRONMENT.items()
+        if not name.startswith(("XDG_", "PIPX_", "TMUX", "MAKE", "ARGS"))
+    }
     return index | dict(os.environ) | {"PATH": path}
 
 

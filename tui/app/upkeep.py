@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tui.app.feed import Feed
 from tui.app.threads import off_screen
 from tui.base import clock, places
+from tui.base.memory import give_large_buffers_back
 from tui.base.problem import Problem
 from tui.base.settings import load_settings
 from tui.base.watch import Watcher
@@ -41,6 +42,7 @@ class Upkeep:
             self.follow("desk", [root / places.CHART, journal_path(root), talks_path(root)], look)
             self.follow("settings", [places.settings_file()], self._settings.wake)
 
+        give_large_buffers_back()
         self._alarm.start()
         await off_screen(watch)
         for feed in (self._settings, self._slow):
