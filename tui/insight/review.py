@@ -1,6 +1,5 @@
 """A day or a week, as the records tell it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
@@ -16,11 +15,10 @@ from tui.records.chart.chart import Chart, read_chart
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import Past, read_past
 from tui.records.chart.layout import Part
-from tui.records.chart.stamps import read_head
+from tui.records.chart.stamps import dates_in, read_head
 from tui.records.ledger.read import Exclusion
 
 T = TypeVar("T")
-_DATE = re.compile(r"(\d{4})\D{1,9}(\d\d?)\D{1,9}(\d\d?)")
 
 
 class Period(NamedTuple):
@@ -115,8 +113,7 @@ def _entries(chart: Chart, part: Part, period: Period) -> Iterator[Entry]:
     if section := chart.sections.get(part):
         # With the day before, whose `25時` lies in the period.
         days = {day.timetuple()[:3] for day in (period.first - timedelta(days=1), *period.days)}
-        dates = _DATE.finditer(chart.text, section.start, section.end)
-        last = max((found.start() for found in dates if tuple(map(int, found.groups())) in days), default=-1)
+        last = max((at for at, day in dates_in(chart.text, section.start, section.end) if day in days), default=-1)
         for placed in takewhile(lambda placed: placed.start <= last, chart.placed(part)):
             if (head := read_head(placed.entry.head)) and (period.holds(head.first.at) or period.holds(head.last.at)):
                 yield placed.entry

@@ -6,6 +6,7 @@ A scan for marked lines instead of a Markdown parser: `status` runs from tmux ev
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -54,6 +55,7 @@ _KNOWN: dict[str, tuple[Part, Language]] = {
 }
 
 
+@lru_cache(maxsize=1)  # What a save has just written is read again at once.
 def find_sections(text: str, path: Path) -> dict[Part, Section]:
     sections: dict[Part, Section] = {}
     current: Part | None = None

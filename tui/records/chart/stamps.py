@@ -1,6 +1,7 @@
 """The dates at the head of an entry. They are wall-clock times with no zone, as people write them."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -57,6 +58,12 @@ def read_head(line: str) -> Head | None:
         return None
     close = _CLOSE.match(narrow, match.end())
     return Head(first, last, close.end()) if close and (match["verb"] or close["mark"] is not None) else None
+
+
+def dates_in(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """The offset, and the year, month and day, of whatever could be a date. Far quicker than reading entries."""
+    for match in re.compile(r"(\d{4})\D{1,9}(\d\d?)\D{1,9}(\d\d?)(?!\d)").finditer(text, start, end):
+        yield match.start(), (int(match[1]), int(match[2]), int(match[3]))
 
 
 def stamp_in(match: re.Match[str]) -> Stamp:

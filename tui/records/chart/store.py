@@ -18,6 +18,7 @@ from tui.records.chart.chart import Chart
 from tui.records.chart.edits import Edit
 from tui.records.chart.entries import Entry, Placed
 from tui.records.chart.layout import TITLES, Part
+from tui.records.chart.stamps import dates_in
 
 _CONFLICT_COPY = re.compile(r"(?i)chart(?:-archive)?(?:.*(?:conflict|競合).*| ?\(\d+\)| \d|-(?:desktop|laptop)-.+)\.md")
 
@@ -96,7 +97,10 @@ def restore(root: Path, backup: Backup) -> None:
 
 def history_before(chart: Chart, cutoff: datetime) -> list[Placed]:
     """An entry with no date is never old."""
-    naive = cutoff.replace(tzinfo=None)
+    naive, section = cutoff.replace(tzinfo=None), chart.sections.get("history")
+    last_day = naive.timetuple()[:3]
+    if not (section and any(day <= last_day for _, day in dates_in(chart.text, section.start, section.end))):
+        return []
     dated = ((placed, placed.entry.last_stamp) for placed in chart.placed("history"))
     return [placed for placed, stamp in dated if stamp and stamp.at + stamp.precision <= naive]
 
