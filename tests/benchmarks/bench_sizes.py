@@ -58,7 +58,7 @@ def _commands(project):
 
 
 def _screens(root):
-    ours, base = first_paints(([ITAKO], chart_of(root).next_action.body[:8]), (ONE_LINE_APP, "painted"), rounds=9)
+    ours, base = first_paints(([ITAKO], chart_of(root).next_action.body[:8]), (ONE_LINE_APP, "painted"), rounds=7)
     yield "first paint, beside a one-line app", f"{ours / base:.2f}×"
     times = defaultdict(list)
     with Terminal(ITAKO) as app:
