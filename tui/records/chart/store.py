@@ -18,7 +18,7 @@ from tui.records.chart.chart import Chart
 from tui.records.chart.edits import Edit
 from tui.records.chart.entries import Entry, Placed
 from tui.records.chart.layout import TITLES, Part
-from tui.records.chart.stamps import dates_in
+from tui.records.chart.stamps import Stamp, dates_in, read_head
 
 _CONFLICT_COPY = re.compile(r"(?i)chart(?:-archive)?(?:.*(?:conflict|競合).*| ?\(\d+\)| \d|-(?:desktop|laptop)-.+)\.md")
 
@@ -98,11 +98,17 @@ def restore(root: Path, backup: Backup) -> None:
 def history_before(chart: Chart, cutoff: datetime) -> list[Placed]:
     """An entry with no date is never old."""
     naive, section = cutoff.replace(tzinfo=None), chart.sections.get("history")
-    last_day = naive.timetuple()[:3]
-    if not (section and any(day <= last_day for _, day in dates_in(chart.text, section.start, section.end))):
+
+    def is_old(stamp: Stamp | None) -> bool:
+        return stamp is not None and stamp.at + stamp.precision <= naive
+
+    # Most saves find nothing, and a look at the early dates alone tells so.
+    last_day, text = naive.timetuple()[:3], chart.text
+    early = (at for at, day in (dates_in(text, section.start, section.end) if section else ()) if day <= last_day)
+    heads = (read_head(text[at : at + 200].partition("\n")[0].rstrip()) for at in early)
+    if not any(head and is_old(head.last) for head in heads):
         return []
-    dated = ((placed, placed.entry.last_stamp) for placed in chart.placed("history"))
-    return [placed for placed, stamp in dated if stamp and stamp.at + stamp.precision <= naive]
+    return [placed for placed in chart.placed("history") if is_old(placed.entry.last_stamp)]
 
 
 def find_memos(chart: Chart, memos: Sequence[Entry]) -> dict[int, Placed]:
