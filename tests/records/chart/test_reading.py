@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.charts import ENGLISH, JAPANESE, bodies, chart_of, make_root, parsed
+from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_root, parsed
 from tui.base.problem import Problem
 from tui.records.chart.layout import TITLES
+from tui.records.chart.store import history_before
 
 
 def meaning(chart):
@@ -138,3 +139,9 @@ def test_any_text_reads_or_names_its_cause(text):
     spans = sorted((placed.start, placed.end) for part in TITLES for placed in chart.placed(part))
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_old_history_is_found_however_it_is_typed(habit):
+    chart = chart_of(make_root(HABITS[habit](JAPANESE)))
+    assert [len(history_before(chart, at(moment))) for moment in ("08:00", "11:00")] == [0, 1]
