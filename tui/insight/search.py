@@ -22,7 +22,7 @@ from tui.records.chart.entries import Placed
 from tui.records.cowork.request import read_requests
 from tui.records.cowork.result import result_path
 from tui.records.ledger.read import Exclusion
-from tui.records.logs import Log
+from tui.records.logs import Listed
 from tui.records.plan.finding import find_notes, find_plans, modified
 
 Source = Literal["chart", "archive", "plan", "cowork", "log"]
@@ -158,16 +158,17 @@ class _Search(NamedTuple):
                         yield Hit(day, source, path, number, line, "", main_of(project))
 
     def _in_logs(self, owners: LogOwners) -> Iterator[Hit]:
-        logs: list[Log] = []
+        logs: list[Listed] = []
         with self._reading(places.logs_home()):
             folders = [folder for folder in log_folders() if not self.exclusion(str(folder))]
             forget_all_but(folders)
             for folder in takewhile(lambda _: not self.cancelled(), folders):
                 with self._reading(folder):
                     logs += logs_that_may_hold(folder, self.terms, self.cancelled)
-        for path, at in sorted(logs, key=lambda log: log.modified.timestamp(), reverse=True):
+        for log in sorted(logs, key=lambda log: log.seconds, reverse=True):
             if self.cancelled():
                 return
+            path = log.path
             try:
                 lines = matching_lines(read_text(path), self.terms)
             except Problem as problem:
@@ -175,7 +176,7 @@ class _Search(NamedTuple):
                     self.report(problem)
                 continue
             if (first := next(lines, None)) and not (owner := owners.of(path)).hidden and self._may_read(owner.project):
-                day, project = at.date(), owner.project or nobodys(path)
+                day, project = log.modified.date(), owner.project or nobodys(path)
                 for number, line in chain([first], lines):
                     if not names_excluded(line, owner.project and owner.project.tree, self.exclusion):
                         yield Hit(day, "log", path, number, line, "", project)

@@ -11,7 +11,7 @@ from tui.base.files import MB, read_text
 from tui.base.problem import Problem, naming
 from tui.base.state import StateFile
 from tui.insight.matching import fold
-from tui.records.logs import Log
+from tui.records.logs import Listed, listed
 
 _LARGEST_KEPT = MB
 
@@ -33,20 +33,16 @@ def _files(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
                 continue
 
 
-def _log(folder: Path, name: str, info: os.stat_result) -> Log:
-    return Log(folder / name, datetime.fromtimestamp(info.st_mtime).astimezone())
-
-
-def logs_between(folder: Path, start: datetime, end: datetime) -> list[Log]:
+def logs_between(folder: Path, start: datetime, end: datetime) -> list[Listed]:
     first, last = start.timestamp(), end.timestamp()
-    return [_log(folder, name, info) for name, info in _files(folder) if first <= info.st_mtime < last]
+    return [log for log in listed(folder) if first <= log.seconds < last]
 
 
 def _cache() -> Path:
     return places.cache_folder() / "log-words"
 
 
-def logs_that_may_hold(folder: Path, terms: Sequence[str], cancelled: Callable[[], bool]) -> list[Log]:
+def logs_that_may_hold(folder: Path, terms: Sequence[str], cancelled: Callable[[], bool]) -> list[Listed]:
     """Folding is most of a search's time, so each log's folded words are kept for as long as the file is unchanged."""
     cache = StateFile(_cache() / f"{folder.name}.json", dict[str, str])
     old, new, found = cache.read(), {}, []
@@ -59,7 +55,7 @@ def logs_that_may_hold(folder: Path, terms: Sequence[str], cancelled: Callable[[
         if words is not None:
             new[version] = words
         if words is None or all(map(words.__contains__, terms)):
-            found.append(_log(folder, name, info))
+            found.append(Listed(info.st_mtime, name, folder))
     if new.keys() != old.keys():
         with suppress(Problem):
             cache.write(new)

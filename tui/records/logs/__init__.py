@@ -2,7 +2,6 @@
 
 from tui.records.logs.read import (
     Listed,
-    Log,
     find_log,
     listed,
     logs_folder,
@@ -15,7 +14,6 @@ from tui.records.logs.save import save_log, save_report
 
 __all__ = [
     "Listed",
-    "Log",
     "find_log",
     "listed",
     "logs_folder",

@@ -25,11 +25,6 @@ _HEADING = re.compile(r" {0,3}#{1,6}[ \t\xa0\u3000]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 
 
-class Log(NamedTuple):
-    path: Path
-    modified: datetime
-
-
 class Listed(NamedTuple):
     """A log as its folder lists it. It sorts by age, and is many times quicker to make than a path or a datetime."""
 
