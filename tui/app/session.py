@@ -58,9 +58,9 @@ class Session:
         self.app.spawn(self.looking.keep_running())
         self.app.spawn(self.gathering.keep_running())
 
-    async def step(self, step: "Callable[[Desk, datetime], str | None]", *, by_itself: bool = False) -> "View":
+    async def step(self, step: "Callable[[Desk, datetime], str | None]") -> "View":
         await self.started.wait()
-        return await self._take(step, by_itself=by_itself)
+        return await self._take(step)
 
     async def answer(
         self, shown: "Question | None", given: "Choice | str", taken: Callable[[], None] = lambda: None
@@ -158,13 +158,10 @@ class Session:
 
         def gather() -> "Callable[[Desk, datetime], None]":
             import tui.companion.after_saving  # noqa: F401  So that the first save need not wait for it.
-            from tui.companion.evidence import collect, last_spoke
+            from tui.companion.evidence import collect
             from tui.companion.sharing import not_shared
 
-            now = clock.now()
-            evidence = collect(
-                self.app.root, settings, last_spoke(view.journal.saved_at, view.chart.next_action, now), now
-            )
+            evidence = collect(self.app.root, settings, view.journal.saved_at, view.chart.next_action, clock.now())
             self.asides = (*evidence.activity.problems[:2], *not_shared(settings, evidence.activity))
             return lambda desk, now: desk.learn(evidence, now)
 

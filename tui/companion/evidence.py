@@ -1,14 +1,12 @@
 """What the agents did since the last check-in, and the suggestions that come of it."""
 
 import os
-from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from tui.base import places
 from tui.base.clock import local
-from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.state import KeptState
 from tui.checkin.state import CheckIn, Choice
@@ -16,7 +14,6 @@ from tui.companion.borrowed import borrowed_words
 from tui.insight.activity import Activity, gather
 from tui.insight.digest import digest
 from tui.insight.suggestions import suggestions
-from tui.records.chart.chart import read_chart
 from tui.records.chart.entries import Entry
 from tui.records.ledger.read import Exclusion
 
@@ -38,7 +35,7 @@ def _passes(root: Path) -> KeptState[dict[str, int]]:
     return KeptState(places.root_state(root) / "passed-over.json", dict[str, int])
 
 
-def last_spoke(saved_at: datetime | None, action: Entry | None, now: datetime) -> datetime:
+def _last_spoke(saved_at: datetime | None, action: Entry | None, now: datetime) -> datetime:
     """Our last save, or the action's stamp if another machine or an editor wrote it later."""
     stamp = action.stamp if action else None
     known = [at for at in (saved_at, stamp and local(stamp.at.date(), stamp.at.time())) if at and at <= now]
@@ -46,8 +43,8 @@ def last_spoke(saved_at: datetime | None, action: Entry | None, now: datetime) -
     return max(now - _FURTHEST, *known).astimezone().replace(microsecond=0) if known else local(now.date())
 
 
-def collect(root: Path, settings: Settings, since: datetime, now: datetime) -> Evidence:
-    activity = gather(root, since, now, Exclusion(settings.ledger.exclude))
+def collect(root: Path, settings: Settings, saved_at: datetime | None, action: Entry | None, now: datetime) -> Evidence:
+    activity = gather(root, _last_spoke(saved_at, action, now), now, Exclusion(settings.ledger.exclude))
     passes = _passes(root).read()
     choices = [
         Choice(
@@ -56,15 +53,14 @@ def collect(root: Path, settings: Settings, since: datetime, now: datetime) -> E
         for found in suggestions(activity)
         if passes.get(found.key, 0) < PASSES
     ]
-    return Evidence(activity, tuple(digest(activity)), tuple(choices[:MOST_SUGGESTIONS]), _workplace(root, activity))
+    return Evidence(
+        activity, tuple(digest(activity)), tuple(choices[:MOST_SUGGESTIONS]), _workplace(root, action, activity)
+    )
 
 
-def _workplace(root: Path, activity: Activity) -> Path:
+def _workplace(root: Path, action: Entry | None, activity: Activity) -> Path:
     """The project that the action came from; else the busiest repository, or when all is quiet the last one edited."""
-    source = None
-    with suppress(Problem):  # The desk reports a chart that cannot be read.
-        action = read_chart(root / places.CHART).next_action
-        source = action and borrowed_words(root).read().get(action.body)
+    source = action and borrowed_words(root).read().get(action.body)
     own = [work for work in activity.work if str(work.project.main) == source]
     others = [
         work
