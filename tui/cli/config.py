@@ -11,7 +11,6 @@ from tui.base.settings import Settings, change_setting, load_settings
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say
-from tui.cli.vetting import checks
 
 
 @click.command("config")
@@ -32,12 +31,17 @@ def command(invocation: Invocation, key: str | None, value: str | None, edit: bo
     elif key is None:
         say(f"# {tilde(path)}\n{tomlkit.dumps(_plain(load_settings()))}".rstrip())
     else:
-        root = None
-        with suppress(Problem):  # The key that is being mended may be what is wrong.
-            root = invocation.known_root
-        check = checks(root).get(key.partition(".")[0])
-        settings = load_settings() if value is None else change_setting(key, _typed(key, value), check)
+        settings = load_settings() if value is None else _set(invocation, key, value)
         say(tomlkit.dumps({key.rpartition(".")[2]: _find(settings, key)}).rstrip())
+
+
+def _set(invocation: Invocation, key: str, value: str) -> Settings:
+    from tui.cli.vetting import checks
+
+    root = None
+    with suppress(Problem):  # The key that is being mended may be what is wrong.
+        root = invocation.known_root
+    return change_setting(key, _typed(key, value), checks(root).get(key.partition(".")[0]))
 
 
 def _plain(settings: Settings) -> dict[str, object]:

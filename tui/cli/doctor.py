@@ -6,7 +6,6 @@ import click
 from tui.base import clock
 from tui.base.findings import Finding
 from tui.base.problem import Problem, tilde
-from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import table
@@ -28,10 +27,7 @@ def command(invocation: Invocation) -> None:
         return [Finding("ok", tr("settings", "設定"), tilde(settings_file()))]
 
     found = _tried(tr("settings", "設定"), settings)
-    try:
-        chosen = invocation.settings
-    except Problem:
-        chosen = invocation.settings = Settings()
+    chosen = invocation.settings_or_defaults()
     root = invocation.known_root
     found += _tried(tr("chart", "カルテ"), lambda: checkup.chart(root))
     found += _tried(tr("schedule", "予定"), lambda: checkup.schedule(root, chosen, clock.now()))

@@ -28,6 +28,14 @@ class Invocation:
     def settings(self) -> Settings:
         return load_settings()
 
+    def settings_or_defaults(self) -> Settings:
+        """For a caller that reports a wrong settings file itself. From then on, the defaults stand in for it."""
+        try:
+            return self.settings
+        except Problem:
+            self.settings = Settings()
+            return self.settings
+
     @cached_property
     def known_root(self) -> Path | None:
         return find_root(self._given, lambda: self.settings)

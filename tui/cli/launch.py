@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tui.base import places
 from tui.base.problem import Problem, tilde
-from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.cli.invocation import Invocation
 from tui.companion.root import make_root, remember_root
@@ -25,10 +24,7 @@ def need_terminal() -> None:
 
 def open_app(invocation: Invocation) -> None:
     need_terminal()
-    settings = Settings()
-    with suppress(Problem):  # The app names what is wrong, and picks the file up once it is mended.
-        settings = invocation.settings
-    invocation.settings = settings
+    invocation.settings_or_defaults()  # The app names what is wrong, and picks the file up once it is mended.
     root = invocation.known_root = invocation.known_root or _asked_root()
     with suppress(Problem):
         make_root(root)
