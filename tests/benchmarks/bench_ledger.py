@@ -9,8 +9,6 @@ import sys
 import time
 from datetime import UTC, datetime, timedelta
 
-from textual import events
-
 from tests.benchmarks.harness import Row, process, side_by_side
 from tests.support.app import open_app
 from tests.support.home import ITAKO, repository, write
@@ -125,8 +123,6 @@ async def in_the_app(home, tab, ready, steps):
 async def timed(user, key, text):
     start = time.perf_counter()
     if key:
-        user.app.post_message(
-            events.Key(key, key if len(key) == 1 else None)
-        )  # `press` would wait until every thread is idle.
+        user.send(key)
     await user.sees(text)
     return (time.perf_counter() - start) * 1000

@@ -6,8 +6,6 @@ import sys
 import time
 from datetime import timedelta
 
-from textual import events
-
 from tests.benchmarks.harness import PYTHON, Row, process, side_by_side
 from tests.support.app import open_app
 from tests.support.home import ITAKO, write
@@ -100,7 +98,7 @@ async def tab_times(home):
     async with open_app(write(home / "itako/chart.md", "### Next action\n- rest\n").parent) as user:
         await user.browse("logs")
         start = time.perf_counter()
-        user.app.post_message(events.Key("tab", None))  # `press` would wait until the app is idle.
+        user.send("tab")
         await user.sees("PLAN.md")
         first = time.perf_counter() - start
         await user.sees(f"{PROJECTS + 1} plans")  # With that of the large repository.

@@ -24,6 +24,10 @@ def matches(query: str, text: str) -> bool:
     return all(word in folded for word in unicodedata.normalize("NFKC", query).casefold().split())
 
 
+def nothing_matches() -> str:
+    return tr("Nothing matches.", "該当するものがありません。")
+
+
 class Picker(Surface[int | None]):
     """Gives the index of the choice, or None. A number picks, and other text narrows the list."""
 
@@ -72,7 +76,7 @@ class Picker(Surface[int | None]):
             for index, choice in enumerate(self._choices)
             if (index + 1 == number if number is not None else matches(typed, choice.plain))
         ]
-        self._rows.show(rows, tr("Nothing matches.", "該当するものがありません。"), from_top=True)
+        self._rows.show(rows, nothing_matches(), from_top=True)
 
 
 class Writer(Surface[str | None]):

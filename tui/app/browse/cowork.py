@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches
+from tui.app.dialogs import matches, nothing_matches
 from tui.app.lines import GOOD, MUTED, NOTICE, fit, line
 from tui.app.panes import request_rows
 from tui.app.rows import Row
@@ -64,7 +64,7 @@ class Cowork(Tab):
             f"No requests. {key} writes one for a second agent.",
             f"依頼はありません。{key} で、別のエージェントへの依頼を書けます。",
         )
-        nothing = tr("Nothing matches.", "該当するものがありません。") if requests else empty
+        nothing = nothing_matches() if requests else empty
         yield Page(rows, nothing, heading if rows else None, list(map(str, problems)))
 
     async def open(self, row: Row) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches
+from tui.app.dialogs import matches, nothing_matches
 from tui.app.host import Host
 from tui.app.lines import GOOD, MUTED, STRONG, fit, line
 from tui.app.rows import Row
@@ -52,9 +52,7 @@ class History(Tab):
             places.ARCHIVE, {"history": tr("Archive", "アーカイブ"), "memos": tr("Handled memos", "片付けたメモ")}
         )
         empty = tr("Nothing yet. Each check-in adds a line.", "まだありません。チェックインのたびに増えていきます。")
-        yield Page(
-            [*rows, *older], tr("Nothing matches.", "該当するものがありません。") if query else empty, None, problems
-        )
+        yield Page([*rows, *older], nothing_matches() if query else empty, None, problems)
 
     async def open(self, row: Row) -> None:
         part, entry = row.data

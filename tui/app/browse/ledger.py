@@ -15,7 +15,7 @@ from textual.content import Content
 from tui.app.bars import spread
 from tui.app.browse.dated import DatedTab, columns, hour_labels
 from tui.app.browse.tab import Page
-from tui.app.dialogs import matches
+from tui.app.dialogs import matches, nothing_matches
 from tui.app.host import Host
 from tui.app.lines import MUTED, STRONG, bar, fit, line, path_within
 from tui.app.rows import Row
@@ -59,7 +59,7 @@ class Ledger(DatedTab):
         ]
         hours = range(24 if period.length == 1 else 1)
         values = edits_from([clock.local(day, time(hour)) for day in period.days for hour in hours], files)
-        empty = tr("Nothing matches.", "該当するものがありません。") if everything else self._how_to_fill()
+        empty = nothing_matches() if everything else self._how_to_fill()
         yield Page(rows, empty, partial(_heading, period, values, len(files)), self._files.problems)
 
     def _without_date(self, query: str, today: date) -> str:

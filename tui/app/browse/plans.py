@@ -12,7 +12,7 @@ from textual.content import Content
 
 from tui.app.bars import spread
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches
+from tui.app.dialogs import matches, nothing_matches
 from tui.app.host import Host
 from tui.app.lines import BAD, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, paragraphs
 from tui.app.rows import Row
@@ -150,7 +150,7 @@ def _page(statuses: Sequence[PlanStatus], problems: Sequence[str], query: str, n
         "No plans yet. `itako-tui plan init` starts one in a project.",
         "計画はまだありません。プロジェクトで `itako-tui plan init` を実行すると作れます。",
     )
-    empty = tr("Nothing matches.", "該当するものがありません。") if statuses else empty
+    empty = nothing_matches() if statuses else empty
     return Page(rows, empty, (lambda _: heading) if rows else None, tuple(problems))
 
 

@@ -11,7 +11,7 @@ from textual.content import Content
 from tui.app.bars import spread
 from tui.app.browse.dated import DatedTab, columns, hour_labels
 from tui.app.browse.tab import Page
-from tui.app.dialogs import matches
+from tui.app.dialogs import matches, nothing_matches
 from tui.app.host import Host
 from tui.app.lines import MUTED, STRONG, bar, fit, line
 from tui.app.rows import Row
@@ -46,7 +46,7 @@ class Reviews(DatedTab):
             rows += _titled(title, [_row(each) for each in lines if matches(query, each.text)])
         # Else the cursor would follow a line that every period has, such as the next action, far down the list.
         rows = [row._replace(key=(period, row.key)) for row in rows]
-        empty = tr("Nothing matches.", "該当するものがありません。") if query else nothing_recorded()
+        empty = nothing_matches() if query else nothing_recorded()
         yield Page(rows, empty, partial(_heading, report.period.title, report.edits_by_hour()), report.problems)
 
     async def open(self, row: Row) -> None:

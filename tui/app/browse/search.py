@@ -11,6 +11,7 @@ from pathlib import Path
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
+from tui.app.dialogs import nothing_matches
 from tui.app.host import Host
 from tui.app.lines import ACCENT, MUTED, fit, line
 from tui.app.rows import Row
@@ -61,9 +62,7 @@ class Search(Tab):
         if len(rows) > MOST_HITS:
             yield page(tr(f"The first {MOST_HITS:,} lines; add a word", f"最初の {MOST_HITS:,} 件。語を足すと絞れます"))
         else:
-            yield page(
-                tr(count(len(rows), "line"), f"{len(rows):,} 件"), tr("Nothing matches.", "該当するものがありません。")
-            )
+            yield page(tr(count(len(rows), "line"), f"{len(rows):,} 件"), nothing_matches())
 
     async def open(self, row: Row) -> None:
         hit: Hit = row.data
