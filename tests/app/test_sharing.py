@@ -10,7 +10,7 @@ from tests.support.app import open_app
 from tests.support.home import configure, git, write
 from tests.support.plans import at, edited, save
 from tests.support.working_day import CHART, change, finished_request, log, offered, pick, project, saves, sees_choice
-from tui.companion.borrowed import WITHHELD
+from tui.companion.model.provenance import WITHHELD
 from tui.records.chart.chart import read_chart
 
 # Each kind of record has a word that is nowhere else.

@@ -13,7 +13,7 @@ from tests.benchmarks.harness import Row, process, side_by_side
 from tests.support.app import open_app
 from tests.support.home import ITAKO, repository, write
 from tests.support.ledger import JQ_REPORT, add, edit_payload, line, record, shell_hook
-from tui.agents.setup.commands import edit_hook
+from tui.agents.install.commands import edit_hook
 from tui.base import clock
 from tui.records.ledger.hotspots import TodaysHotspots
 from tui.records.ledger.read import Exclusion, edits_between

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.home import CHECKOUT, ITAKO, itako, public_samples, write
 from tests.support.ledger import edit_payload, recorded, run_hook, shell_hook
-from tui.agents.setup import commands, skills
-from tui.agents.setup.change import installation, removal
+from tui.agents.install import commands, skills
+from tui.agents.install.change import installation, removal
 from tui.base import clock
 from tui.base.problem import Problem
 

@@ -10,15 +10,15 @@ from tests.support.home import git, write
 from tests.support.plans import at, checklist, commit, edited, save
 from tests.support.working_day import change, finished_request, log, play, project
 from tui.base import places, words
-from tui.companion import cowork
-from tui.insight import patience, sources
+from tui.companion.cowork import requests as cowork
+from tui.insight import deadline, sources
 from tui.insight.activity import gather
 from tui.insight.digest import digest, facts
 from tui.insight.suggestions import suggestions
 from tui.records.cowork.request import read_requests
 from tui.records.cowork.writing import dismiss
 from tui.records.ledger.read import Exclusion
-from tui.records.plan import Result, read_plan
+from tui.records.plan import VerifyResult, read_plan
 from tui.records.plan.results import record_result
 
 
@@ -76,7 +76,7 @@ def test_long_names_never_push_a_line_past_58_columns_or_cut_a_number(home, lang
 
 
 def test_suggestions_are_ranked_with_their_reasons(day):
-    record_result(read_plan(day.api / "PLAN.md"), Result("true", at(12), 1, 0.1, ""))
+    record_result(read_plan(day.api / "PLAN.md"), VerifyResult("true", at(12), 1, 0.1, ""))
     assert [(each.action, each.reason) for each in suggestions(morning(day.root))] == [
         ('Read the result of "Review the cache"', "came back 20m ago in api"),
         ("Mend the failing verify in api", "failed with status 1 1h ago"),
@@ -199,7 +199,7 @@ def test_each_broken_source_is_one_line_and_the_rest_still_shows(day):
 
 def test_a_source_that_hangs_is_left_out(home, monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(patience, "PATIENCE", 1.5)
+    monkeypatch.setattr(deadline, "TIMEOUT", 1.5)
     monkeypatch.setattr(sources, "log_folders", lambda: released.wait() and [])
     edited(home / "a.py", at(9))
     activity = morning(home)

@@ -11,7 +11,7 @@ from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited, save
 from tests.support.working_day import CHART, finished_request, log, play, project
 from tui.base import places
-from tui.insight.matching import around, fold, matching_lines, spans, terms_of
+from tui.base.matching import around, fold, matching_lines, spans, terms_of
 from tui.insight.search import search
 from tui.records.ledger.read import Exclusion
 

@@ -12,9 +12,9 @@ import pytest
 from tests.support.home import eventually, repository, write
 from tests.support.model_server import INPUT_TOKENS, OUTPUT_TOKENS, ModelServer, Reply
 from tests.voices.backends.contract import ANSWER, STRING, Asker, Contract, object_of, processes, soon
-from tui.base.claude import READ_ONLY_TOOLS, ClaudeRun, user_turn
+from tui.agents.claude_code.run import READ_ONLY_TOOLS, ClaudeRun, user_turn
 from tui.base.settings import Model, Settings
-from tui.voices.backends import Prompt, Usage, checkup
+from tui.voices.backends import Prompt, Usage, doctor
 
 pytestmark = pytest.mark.live
 
@@ -72,7 +72,8 @@ def test_read_only_run_stays_in_its_project_and_ignores_the_projects_endpoint(cl
 def test_claude_in_mid_request_ends_when_we_are_killed(claude):
     claude.replies = [Reply(fault="hang")]
     script = (
-        "import os, time; from tui.base.claude import *; run = ClaudeRun(); run.process.stdin.write(user_turn('Hi'));"
+        "import os, time; from tui.agents.claude_code.run import *; run = ClaudeRun();"
+        "run.process.stdin.write(user_turn('Hi'));"
         "run.process.stdin.flush(); print(os.getpgid(run.process.pid), flush=True); time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as app:
@@ -117,4 +118,4 @@ class TestOllama:
         assert "absent" in problem
 
     def test_doctor_finds_it_working(self, model):
-        assert [finding.level for finding in checkup.findings(Settings(model=model))] == ["ok"]
+        assert [finding.level for finding in doctor.findings(Settings(model=model))] == ["ok"]

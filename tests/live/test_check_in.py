@@ -5,7 +5,7 @@ import pytest
 from tests.support.charts import chart_of, make_root
 from tests.support.home import configure, eventually, write
 from tests.support.running import Running
-from tui.companion import usage
+from tui.companion.model import usage
 
 pytestmark = pytest.mark.live
 QUIET = "[notify]\ndesktop = false\n"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.charts import ENGLISH, Sitting, at, chart_of, make_root
 from tests.support.home import configure, write
-from tui.companion.timekeeping import go_away
+from tui.companion.checkin.timekeeping import go_away
 
 
 @pytest.fixture

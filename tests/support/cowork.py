@@ -11,7 +11,7 @@ from tests.support.fake_claude import install_fake_claude
 from tests.support.home import ITAKO, configure, eventually, itako, repository, write
 from tests.support.model_server import ModelServer
 from tui.base import clock
-from tui.companion.cowork import new_request
+from tui.companion.cowork.requests import new_request
 
 WAITING = "## ⏰"
 

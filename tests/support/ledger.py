@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.home import write
-from tui.agents.setup import commands
+from tui.agents.install import commands
 from tui.base import places
 
 SHELL_HOOK = """#!/usr/bin/env bash

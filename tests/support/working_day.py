@@ -9,7 +9,7 @@ import time_machine
 from tests.support.home import configure, git, write
 from tests.support.plans import at, checklist, commit, edited, save
 from tui.base.project import project_at
-from tui.companion import cowork
+from tui.companion.cowork import requests as cowork
 from tui.records.chart.chart import read_chart
 from tui.records.logs import save_log
 

@@ -12,7 +12,7 @@ from tui.app.threads import off_screen
 from tui.base import clock
 from tui.base.project import Project, remembered_file
 from tui.base.words import count, tr
-from tui.companion.cowork_news import News, claim, headline
+from tui.companion.cowork.news import News, claim, headline
 from tui.records.cowork.request import Request
 from tui.records.cowork.shown import shown_requests, watched_paths
 from tui.records.ledger.hotspots import Hotspot, TodaysHotspots

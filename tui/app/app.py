@@ -32,10 +32,10 @@ from tui.records.chart.entries import Entry
 if TYPE_CHECKING:
     from tui.app.agents_watch import AgentsWatch
     from tui.app.upkeep import Upkeep
-    from tui.companion.view import View
+    from tui.companion.checkin.view import View
 
 _WIDE, _TALL, _TINY = 90, 20, 9
-_LEAVING_PATIENCE = 3.0
+_LEAVING_TIMEOUT = 3.0
 
 
 class Itako(App[None]):
@@ -96,7 +96,7 @@ class Itako(App[None]):
     async def leave(self) -> None:
         self.session.voice.interrupt()
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LEAVING_PATIENCE):
+            async with asyncio.timeout(_LEAVING_TIMEOUT):
                 await self.session.settle()
                 await self.composer.store()
                 await self.session.voice.rest()
@@ -181,7 +181,7 @@ class Itako(App[None]):
         """`text` leaves the terminal, so it holds nothing of the user's."""
         if self.settings.notify.bell:
             self.bell()
-        notify = await off_screen(lambda: import_module("tui.companion.notify").notify)
+        notify = await off_screen(lambda: import_module("tui.companion.notices.notify").notify)
         self.home.show_problems({"notify": await notify(self.settings, places.APP, text)})
 
     def follow(self, topic: str, paths: Iterable[Path], wake: Callable[[], None]) -> None:
@@ -197,7 +197,7 @@ class Itako(App[None]):
 
     def take_settings(self, settings: Settings, language: Language | None = None) -> None:
         self.settings, self.session.offer = settings, ""
-        self.session.desk.standing.settings, self.session.desk.evidence = settings, None
+        self.session.desk.cache.settings, self.session.desk.evidence = settings, None
         words.speak(language or settings.language or words.language())
         self._dress()
         self.home.show_titles()

@@ -11,9 +11,9 @@ from tui.base.settings import BackendName, Model, Settings, change_setting
 from tui.base.words import Phrase, short_day, tr
 from tui.checkin.machine import begin
 from tui.checkin.state import CheckIn, Question
-from tui.companion import usage
-from tui.companion.memos import sort_memos
-from tui.companion.sharing import SharedKnowledge, shared_folders, toggle_sharing
+from tui.companion.checkin.memos import sort_memos
+from tui.companion.model import usage
+from tui.companion.model.sharing import SharedKnowledge, shared_folders, toggle_sharing
 from tui.records.persona import persona_files
 from tui.voices.backends import available_backends, open_backend
 from tui.voices.forms import form_ahead

@@ -81,7 +81,7 @@ async def do_row_memo(app: "Itako") -> None:
 
 
 async def do_away(app: "Itako") -> None:
-    from tui.companion.timekeeping import go_away, split_dates
+    from tui.companion.checkin.timekeeping import go_away, split_dates
 
     question = tr(
         "Until when? For example: fri, tomorrow 15:00, or 8/13 ~ 8/16",
@@ -92,7 +92,7 @@ async def do_away(app: "Itako") -> None:
 
 
 async def do_come_back(app: "Itako") -> None:
-    from tui.companion.timekeeping import come_back
+    from tui.companion.checkin.timekeeping import come_back
 
     app.say(await app.host.work(lambda: come_back(app.root, clock.now())))
 

@@ -33,9 +33,9 @@ class SleepingDriver(LinuxDriver):
     def run_input_thread(self) -> None:
         assert self._bell
         parser, decode = XTermParser(), getincrementaldecoder("utf-8")("replace").decode
-        patience: float | None = None
+        timeout: float | None = None
         while not self._bell.is_set():
-            ready = select.select([self.fileno, self._bell.heard], [], [], patience)[0]
+            ready = select.select([self.fileno, self._bell.heard], [], [], timeout)[0]
             if self._bell.heard in ready:
                 os.read(self._bell.heard, 64)
             text = ""
@@ -48,7 +48,7 @@ class SleepingDriver(LinuxDriver):
             for message in (*(parser.feed(text) if text else ()), *parser.tick()):
                 self.process_message(message)
             # One more look after input: a lone Esc is known only by the silence that follows it.
-            patience = constants.ESCAPE_DELAY + 0.005 if ready else None
+            timeout = constants.ESCAPE_DELAY + 0.005 if ready else None
 
     def _read(self) -> bytes:
         try:

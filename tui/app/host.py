@@ -125,7 +125,7 @@ class Host:
 
     async def copy(self, text: str) -> None:
         """Made harmless first: it will be pasted into a terminal or to an agent."""
-        from tui.companion import clipboard
+        from tui.companion.notices import clipboard
 
         self._app.copy_to_clipboard(safe := visible(text))
         await self.work(lambda: clipboard.copy(safe))

@@ -13,11 +13,11 @@ from tui.app.lines import ACCENT, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, p
 from tui.app.rows import Row
 from tui.base.project import Project
 from tui.base.words import count, short_day, span, tr
-from tui.insight.errands import look_over, read_result_of
+from tui.insight.action_phrases import look_over, read_result_of
 from tui.records.chart.entries import Entry
 
 if TYPE_CHECKING:
-    from tui.companion.view import View
+    from tui.companion.checkin.view import View
     from tui.records.cowork.request import Request
     from tui.records.ledger.hotspots import Hotspot
 

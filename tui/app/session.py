@@ -17,15 +17,15 @@ from tui.base.words import tr
 if TYPE_CHECKING:
     from tui.app.app import Itako
     from tui.checkin.state import Choice, Question
-    from tui.companion.desk import Desk
-    from tui.companion.view import View
+    from tui.companion.checkin.service import CheckInService
+    from tui.companion.checkin.view import View
 
 _EVIDENCE_KEEPS = 60.0
 _AFTER_THE_PAINT = 0.08
 
 
 class Session:
-    desk: "Desk"
+    desk: "CheckInService"
 
     def __init__(self, app: "Itako") -> None:
         self.app = app
@@ -46,11 +46,11 @@ class Session:
         return self.view.check_in.question if self.view and self.view.check_in else None
 
     async def start(self) -> None:
-        def load() -> "Desk":
+        def load() -> "CheckInService":
             import tui.app.showing  # noqa: F401
-            from tui.companion.desk import Desk
+            from tui.companion.checkin.service import CheckInService
 
-            return Desk(self.app.root, self.app.settings)
+            return CheckInService(self.app.root, self.app.settings)
 
         self.desk = await off_screen(load)
         await self._take(lambda desk, now: desk.start(now), by_itself=True)
@@ -58,7 +58,7 @@ class Session:
         self.app.spawn(self.looking.keep_running())
         self.app.spawn(self.gathering.keep_running())
 
-    async def step(self, step: "Callable[[Desk, datetime], str | None]") -> "View":
+    async def step(self, step: "Callable[[CheckInService, datetime], str | None]") -> "View":
         await self.started.wait()
         return await self._take(step)
 
@@ -101,7 +101,7 @@ class Session:
             await self._trim()
 
     async def _take(
-        self, step: "Callable[[Desk, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
+        self, step: "Callable[[CheckInService, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
     ) -> "View":
         async with self._turn:
             self._answered = self._answered if by_itself else time.monotonic()
@@ -156,10 +156,10 @@ class Session:
         view, settings = self.view, self.app.settings
         assert view
 
-        def gather() -> "Callable[[Desk, datetime], None]":
-            import tui.companion.after_saving  # noqa: F401  So that the first save need not wait for it.
-            from tui.companion.evidence import collect
-            from tui.companion.sharing import not_shared
+        def gather() -> "Callable[[CheckInService, datetime], None]":
+            import tui.companion.checkin.follow_up  # noqa: F401  So that the first save need not wait for it.
+            from tui.companion.checkin.suggestions import collect
+            from tui.companion.model.sharing import not_shared
 
             evidence = collect(self.app.root, settings, view.journal.saved_at, view.chart.next_action, clock.now())
             self.asides = (*evidence.activity.problems[:2], *not_shared(settings, evidence.activity))

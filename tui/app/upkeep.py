@@ -15,9 +15,9 @@ from tui.base.problem import Problem
 from tui.base.settings import load_settings
 from tui.base.watch import Watcher
 from tui.base.words import tr
-from tui.companion.desk import talks_path
-from tui.companion.once import first_time
-from tui.companion.view import View
+from tui.companion.checkin.service import check_ins_path
+from tui.companion.checkin.view import View
+from tui.companion.notices.once import first_time
 from tui.schedule.alarm import Alarm
 from tui.schedule.journal import journal_path, next_slot
 
@@ -39,7 +39,7 @@ class Upkeep:
         root, look = self._app.root, self._app.session.looking.wake
 
         def watch() -> None:
-            self.follow("desk", [root / places.CHART, journal_path(root), talks_path(root)], look)
+            self.follow("desk", [root / places.CHART, journal_path(root), check_ins_path(root)], look)
             self.follow("settings", [places.settings_file()], self._settings.wake)
 
         give_large_buffers_back()

@@ -42,10 +42,10 @@ class VoiceLink:
 
     async def _current(self, model: "Model") -> "Voice":
         desk = self._session.desk
-        persona = await off_screen(lambda: desk.standing.persona)
+        persona = await off_screen(lambda: desk.cache.persona)
 
         def make() -> "Voice":
-            from tui.companion.sharing import SharedKnowledge
+            from tui.companion.model.sharing import SharedKnowledge
             from tui.voices.backends import open_backend
             from tui.voices.model import ModelVoice
 
@@ -102,7 +102,7 @@ class VoiceLink:
         self._session.redraw()
 
     async def _count(self, at: datetime) -> None:
-        from tui.companion import usage
+        from tui.companion.model import usage
 
         used, self._used[:] = usage.total(self._used), []
 

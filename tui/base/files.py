@@ -17,7 +17,7 @@ from tui.base.words import tr
 
 MB = 1024 * 1024
 FILE_LIMIT = 50 * MB
-LOCK_PATIENCE = 10.0
+LOCK_TIMEOUT = 10.0
 BOM = "\ufeff"
 
 Signature = tuple[int, int, int, int] | None
@@ -105,7 +105,7 @@ def locked(folder: Path) -> Iterator[None]:
     with naming(folder):
         descriptor = os.open(folder, os.O_RDONLY)
     try:
-        deadline = time.monotonic() + LOCK_PATIENCE
+        deadline = time.monotonic() + LOCK_TIMEOUT
         with naming(folder):
             while not try_lock(descriptor):
                 if time.monotonic() > deadline:

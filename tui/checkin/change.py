@@ -8,7 +8,7 @@ from tui.base.words import Phrase, count, tr
 from tui.checkin.machine import leaves_unfinished, outcome_of
 from tui.checkin.state import Answers, CheckIn, Proposal, ProposalKind
 from tui.records.chart.chart import Chart
-from tui.records.chart.edits import Edit
+from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, outcome_named, past_entry
 from tui.records.chart.layout import Part
@@ -34,14 +34,14 @@ _PARTS: dict[ProposalKind, Part] = {
 class Writing(NamedTuple):
     label: str
     text: str
-    edit: Edit | None = None
+    edit: ChartEdit | None = None
 
 
 def writings(check_in: CheckIn, chart: Chart) -> list[Writing]:
     answers = check_in.answers
     found = [*_actions(check_in, chart), *_candidates(answers, chart), *map(_proposed, answers.proposals)]
     if answers.note and not _reviews(answers):
-        memo = Edit("memos", None, chart.stamped(answers.note, check_in.at, NOTED))
+        memo = ChartEdit("memos", None, chart.stamped(answers.note, check_in.at, NOTED))
         found.append(Writing(tr("Memo", "メモ"), answers.note, memo))
     if memos := len(check_in.memos) + len(check_in.stale_memos):
         found.append(Writing(tr("Filed away", "片付け"), tr(count(memos, "memo"), f"メモ{memos}件")))
@@ -71,12 +71,14 @@ def _actions(check_in: CheckIn, chart: Chart) -> Iterator[Writing]:
         summary = [proposal.text for proposal in answers.proposals if proposal.kind == "summary"]
         account = "\n".join(filter(None, (*summary, answers.account, answers.note)))
         past = past_entry(answers.asked, outcome_of(answers), account, check_in.at, chart.language)
-        yield Writing(tr("So far", "これまで"), past.body, Edit("history", None, past))
+        yield Writing(tr("So far", "これまで"), past.body, ChartEdit("history", None, past))
     if answers.keep_theirs and theirs:
         yield Writing(tr("Next", "次"), theirs.body)
     else:
         new = chart.stamped(answers.action, check_in.at, SET) if answers.action else None
-        yield Writing(tr("Next", "次"), answers.action or nothing, Edit("next", theirs, new) if theirs or new else None)
+        yield Writing(
+            tr("Next", "次"), answers.action or nothing, ChartEdit("next", theirs, new) if theirs or new else None
+        )
 
 
 def _candidates(answers: Answers, chart: Chart) -> Iterator[Writing]:
@@ -90,15 +92,17 @@ def _candidates(answers: Answers, chart: Chart) -> Iterator[Writing]:
         parked.append(other)
     for text in dict.fromkeys(parked):
         if text not in ("", chosen):
-            edit = None if chart.holds("candidates", Entry("", text)) else Edit("candidates", None, Entry("", text))
+            edit = (
+                None if chart.holds("candidates", Entry("", text)) else ChartEdit("candidates", None, Entry("", text))
+            )
             yield Writing(tr("For later", "候補へ"), text, edit)
     if chosen and chart.holds("candidates", Entry("", chosen)):
-        yield Writing(tr("Off the list", "候補から外す"), chosen, Edit("candidates", Entry("", chosen), None))
+        yield Writing(tr("Off the list", "候補から外す"), chosen, ChartEdit("candidates", Entry("", chosen), None))
 
 
 def _proposed(proposal: Proposal) -> Writing:
     """An outcome and a summary are part of the history entry, and are read back there."""
     label = str(PROPOSALS[proposal.kind])
     if part := _PARTS.get(proposal.kind):
-        return Writing(label, proposal_text(proposal), Edit(part, proposal.replaces, Entry("", proposal.text)))
+        return Writing(label, proposal_text(proposal), ChartEdit(part, proposal.replaces, Entry("", proposal.text)))
     return Writing(label, proposal_text(proposal) if proposal.kind == "opinion" else "")

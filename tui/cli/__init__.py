@@ -1,6 +1,7 @@
-"""The `itako-tui` command. Each subcommand is a module with a `command`, loaded only when it is used."""
+"""The `itako-tui` command."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,21 +11,17 @@ gc.disable()  # Start-up only allocates. Whatever runs for long turns the collec
 import click  # noqa: E402
 
 from tui import __version__  # noqa: E402
-
-COMMANDS = (
-    "memo", "status", "skip", "later", "away", "search", "review", "archive", "backups",
-    "ledger", "logs", "cowork", "plan", "brief",
-    "install", "uninstall", "doctor", "config", "personas", "completion", "demo",
-)  # fmt: skip
+from tui.cli import commands  # noqa: E402
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        files = os.listdir(commands.__path__[0])
+        return sorted(name.removesuffix(".py") for name in files if name.endswith(".py") and name[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command | None = import_module(f"tui.cli.{cmd_name}").command if cmd_name in COMMANDS else None
-        return command
+        known = cmd_name in self.list_commands(ctx)
+        return import_module(f"{commands.__name__}.{cmd_name}").command if known else None
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

@@ -13,9 +13,9 @@ from tui.base.plain import one_line
 from tui.base.project import Project
 from tui.insight import sources
 from tui.insight.commits import own_commits
+from tui.insight.deadline import start_read
 from tui.insight.ownership import is_excluded, main_of
-from tui.insight.patience import begin
-from tui.insight.sources import Edited, NewLog, OpenPlan, Plans, Requests
+from tui.insight.sources import Edited, NewLog, OpenPlan, ProjectPlans, Requests
 from tui.records.cowork.request import Request
 from tui.records.ledger.hotspots import Hotspot
 from tui.records.ledger.projects import covered_projects
@@ -82,9 +82,11 @@ def gather(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> 
     """From `since` up to `now`. A source that is broken or slow is left out, with a line in `problems`."""
     problems: list[str] = []
     ledger = places.ledger_folder()
-    covering = begin(ledger, lambda: covered_projects(root, now, exclusion), list[Project](), problems)
-    editing = begin(ledger, lambda: sources.edited(since, now, exclusion), Edited(), problems)
-    logging = begin(places.logs_home(), lambda: sources.new_logs(root, since, now, exclusion), sources.Logs(), problems)
+    covering = start_read(ledger, lambda: covered_projects(root, now, exclusion), list[Project](), problems)
+    editing = start_read(ledger, lambda: sources.edited(since, now, exclusion), Edited(), problems)
+    logging = start_read(
+        places.logs_home(), lambda: sources.new_logs(root, since, now, exclusion), sources.NewLogs(), problems
+    )
     covered, edited, logs = covering(), editing(), logging()
 
     trees: dict[Path, list[Project]] = defaultdict(list)
@@ -120,9 +122,9 @@ def _begin_work(
     def read_commits() -> list[Commit]:
         return own_commits(main, since, now, exclusion) if os.path.exists(main / ".git") else []
 
-    committing = begin(main / ".git", read_commits, list[Commit](), problems)
-    planning = begin(main, lambda: sources.plans(trees, since, now, exclusion), Plans(), problems)
-    asking = begin(main / "ops", lambda: sources.requests(trees, since, now, exclusion), Requests(), problems)
+    committing = start_read(main / ".git", read_commits, list[Commit](), problems)
+    planning = start_read(main, lambda: sources.plans(trees, since, now, exclusion), ProjectPlans(), problems)
+    asking = start_read(main / "ops", lambda: sources.requests(trees, since, now, exclusion), Requests(), problems)
 
     def wait() -> Work:
         commits, plans, asked = committing(), planning(), asking()

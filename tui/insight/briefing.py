@@ -10,7 +10,7 @@ from tui.base.words import tr
 from tui.insight.plan_status import plans_of, status_of, tally, verdict
 from tui.records.plan.sightings import sight
 from tui.records.plan.versions import in_tree
-from tui.records.sessions.evidence import Evidence
+from tui.records.sessions.evidence import LedgerDays
 from tui.records.sessions.life import recent_sessions
 from tui.records.sessions.report import ending, stamp, summary
 from tui.records.sessions.session import Session
@@ -20,7 +20,7 @@ _SESSIONS = 3
 _ROOM_FOR_THE_PLAN = 1200
 
 
-def briefing(project: Project, evidence: Evidence, own_session: str = "") -> str:
+def briefing(project: Project, evidence: LedgerDays, own_session: str = "") -> str:
     """At most LIMIT characters; empty when there is nothing to say. Lines are dropped whole, so no path is cut."""
     sessions = [_account(session, own_session) for session in recent_sessions(project, evidence, _SESSIONS)]
     plan = _fitting(_plan_lines(project, evidence), _ROOM_FOR_THE_PLAN)
@@ -44,7 +44,7 @@ def _fitting(lines: list[str], room: int) -> list[str]:
     return kept
 
 
-def _plan_lines(project: Project, evidence: Evidence) -> list[str]:
+def _plan_lines(project: Project, evidence: LedgerDays) -> list[str]:
     own, problems = plans_of(project, evidence.exclusion, partial(_is_own, project))
     lines = [tr("Unreadable: ", "読めません: ") + one_line(str(problem)) for problem in problems[:2]]
     if not own:

@@ -12,10 +12,10 @@ from tui.base.project import Project
 from tui.base.words import span, tr
 from tui.insight.staleness import staleness
 from tui.records.ledger.read import Exclusion
-from tui.records.plan import Plan, Result, find_plans, last_result, read_plan
+from tui.records.plan import Plan, VerifyResult, find_plans, last_result, read_plan
 from tui.records.plan.finding import find_notes
 from tui.records.plan.notes import latest_entry
-from tui.records.sessions.evidence import Evidence
+from tui.records.sessions.evidence import LedgerDays
 
 
 class Plans(NamedTuple):
@@ -27,7 +27,7 @@ class Plans(NamedTuple):
 class PlanStatus(NamedTuple):
     project: Project
     plan: Plan
-    result: Result | None
+    result: VerifyResult | None
     stale: list[str]
     caveat: str
 
@@ -57,7 +57,7 @@ def completed(plan: Plan, beside: list[Plan]) -> Plan:
     return plan._replace(verify=plan.verify or lender.verify, purpose=plan.purpose or lender.purpose)
 
 
-def status_of(project: Project, plan: Plan, evidence: Evidence) -> PlanStatus:
+def status_of(project: Project, plan: Plan, evidence: LedgerDays) -> PlanStatus:
     result = last_result(plan)
     return PlanStatus(project, plan, result, *staleness(project, plan, result, evidence))
 
@@ -89,14 +89,14 @@ def listing(plan: Plan) -> list[str]:
     return [f"{item.number:4}. [{'x' if item.done else ' '}] {one_line(item.text)}" for item in plan.items]
 
 
-def outcome(result: Result) -> str:
+def outcome(result: VerifyResult) -> str:
     if result.status is None:
         return tr("timed out", "時間切れ")
     failed = tr(f"failed with status {result.status}", f"失敗 (終了コード {result.status})")
     return tr("passed", "成功") if result.passed else failed
 
 
-def verdict(result: Result | None, now: datetime) -> str:
+def verdict(result: VerifyResult | None, now: datetime) -> str:
     if result is None:
         return tr("not run yet", "未実行")
     age, commit = span(now - result.at), result.commit[:7]

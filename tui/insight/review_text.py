@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tui.base.plain import one_line
 from tui.base.project import Project
 from tui.base.words import short_day, tr
+from tui.insight.action_phrases import look_over, mend_verify, read_result_of, take_up
 from tui.insight.activity import Work
 from tui.insight.digest import counts, counts_of, listed, times
-from tui.insight.errands import look_over, mend_verify, read_result_of, take_up
 from tui.insight.ownership import nobodys
 from tui.insight.plan_status import outcome, tally
 from tui.insight.review import Review
@@ -33,12 +33,12 @@ class Line(NamedTuple):
     project: Project | None = None
 
 
-class Section(NamedTuple):
+class ReviewSection(NamedTuple):
     title: str
     lines: Sequence[Line]
 
 
-def sections(review: Review, quote: Quote = str) -> list[Section]:
+def sections(review: Review, quote: Quote = str) -> list[ReviewSection]:
     """Those that have something in them. Text that is not the user's own goes through `quote`."""
 
     def quoted(text: str) -> str:
@@ -55,7 +55,7 @@ def sections(review: Review, quote: Quote = str) -> list[Section]:
         tr("By project", "プロジェクト別"): _projects(review, quoted),
         still_open: _open(review, quoted),
     }
-    return [Section(title, filled) for title, lines in found.items() if (filled := list(lines))]
+    return [ReviewSection(title, filled) for title, lines in found.items() if (filled := list(lines))]
 
 
 def nothing_recorded() -> str:

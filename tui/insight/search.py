@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 
 from tui.base import places
 from tui.base.files import read_text
+from tui.base.matching import fold, matching_lines, terms_of
 from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
-from tui.insight.matching import fold, matching_lines, terms_of
+from tui.index.logs import forget_all_but, log_folders, logs_that_may_hold
 from tui.insight.ownership import LogOwners, is_excluded, known_projects, main_of, names_excluded, nobodys
-from tui.insight.sifting import forget_all_but, log_folders, logs_that_may_hold
 from tui.insight.sources import is_own_file
 from tui.records.chart.chart import Chart
 from tui.records.chart.entries import Placed

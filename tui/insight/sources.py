@@ -13,16 +13,16 @@ from typing import NamedTuple
 from tui.base.problem import Problem, tilde
 from tui.base.project import Project
 from tui.base.words import count, tr
+from tui.index.logs import log_folders, logs_between
 from tui.insight.ownership import LogOwners, known_projects, names_excluded
 from tui.insight.plan_status import plans_of
-from tui.insight.sifting import log_folders, logs_between
 from tui.records.cowork.request import Request, ended_between
 from tui.records.cowork.shown import shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Edit, Exclusion, edits_between
+from tui.records.ledger.read import Exclusion, FileEdit, edits_between
 from tui.records.logs import title_of
-from tui.records.plan import Finished, Item, Plan, Result, finished_between, last_result
+from tui.records.plan import Finished, Item, Plan, VerifyResult, finished_between, last_result
 from tui.records.plan.finding import modified
 
 # Every time zone is a whole number of quarter hours from UTC, so a quarter lies in one local hour.
@@ -42,7 +42,7 @@ def edited(since: datetime, now: datetime, exclusion: Exclusion) -> Edited:
     edits = edits_between(since, now, exclusion)
     quarters: dict[str, array[int]] = defaultdict(lambda: array("l"))
 
-    def noting_times() -> Iterator[Edit]:
+    def noting_times() -> Iterator[FileEdit]:
         for edit in edits:
             quarters[edit.file].append(int(datetime.fromisoformat(edit.ts).timestamp() // _QUARTER))
             yield edit
@@ -78,12 +78,12 @@ class NewLog(NamedTuple):
     project: Project | None
 
 
-class Logs(NamedTuple):
+class NewLogs(NamedTuple):
     new: Sequence[NewLog] = ()
     problems: Sequence[str] = ()
 
 
-def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> Logs:
+def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> NewLogs:
     """Oldest first. A folder that has not changed has no new log, and is not listed."""
     recent, problems = [], []
     for folder in log_folders():
@@ -100,23 +100,23 @@ def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -
             if not title or names_excluded(title, project and project.tree, exclusion):
                 title = log.path.stem
             new.append(NewLog(log.path, log.modified, title, project))
-    return Logs(new, problems)
+    return NewLogs(new, problems)
 
 
 class OpenPlan(NamedTuple):
     plan: Plan
     next_item: Item | None
-    failure: Result | None
+    failure: VerifyResult | None
     """The last verify, if it did not pass."""
 
 
-class Plans(NamedTuple):
+class ProjectPlans(NamedTuple):
     finished: Sequence[Finished] = ()
     open: Sequence[OpenPlan] = ()
     problems: Sequence[str] = ()
 
 
-def plans(trees: Iterable[Project], since: datetime, now: datetime, exclusion: Exclusion) -> Plans:
+def plans(trees: Iterable[Project], since: datetime, now: datetime, exclusion: Exclusion) -> ProjectPlans:
     """Each worktree has a copy of the plan. An item counts once, and the copy that is furthest along speaks."""
     finished: dict[tuple[Path, str, int], Finished] = {}
     copies: dict[Path, list[Plan]] = defaultdict(list)
@@ -142,7 +142,7 @@ def plans(trees: Iterable[Project], since: datetime, now: datetime, exclusion: E
         failure = last if last and not last.passed else None
         if upcoming or failure:
             standing.append(OpenPlan(plan, upcoming, failure))
-    return Plans(sorted(finished.values()), standing, problems)
+    return ProjectPlans(sorted(finished.values()), standing, problems)
 
 
 def is_own_file(path: Path, tree: Path, exclusion: Exclusion) -> bool:

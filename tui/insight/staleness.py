@@ -11,21 +11,21 @@ from tui.base.plain import one_line
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.words import count, span, tr
-from tui.records.plan import Plan, Result
+from tui.records.plan import Plan, VerifyResult
 from tui.records.plan.features import was_rewritten
 from tui.records.plan.finding import is_notes
 from tui.records.plan.own_lines import SIGNATURE, without_our_lines
 from tui.records.plan.results import verified_items
 from tui.records.plan.sightings import Sighting, former_names, sight
 from tui.records.plan.versions import in_tree, is_mid_operation, texts_at
-from tui.records.sessions.evidence import Evidence
+from tui.records.sessions.evidence import LedgerDays
 
 _MOST_COMMITS = 1000
 _MOST_VERSIONS = 100
-_PATIENCE = 1.0
+_TIMEOUT = 1.0
 
 
-def staleness(project: Project, plan: Plan, result: Result | None, evidence: Evidence) -> tuple[list[str], str]:
+def staleness(project: Project, plan: Plan, result: VerifyResult | None, evidence: LedgerDays) -> tuple[list[str], str]:
     """One sentence for each sign, and a caveat if git could not be asked."""
     sighting = sight(project.tree, plan)
     changed, newer, rewritten, caveat = sighting.changed, 0, False, ""
@@ -39,7 +39,7 @@ def staleness(project: Project, plan: Plan, result: Result | None, evidence: Evi
                 "a rebase or merge is under way, so commits are not checked",
                 "リベースかマージの途中のため、コミットは見ていません",
             )
-        elif git(project.tree, "rev-parse", "--verify", "-q", "HEAD", timeout=_PATIENCE) is None:
+        elif git(project.tree, "rev-parse", "--verify", "-q", "HEAD", timeout=_TIMEOUT) is None:
             caveat = tr("no commits yet", "コミットはまだありません")
         else:
             changed, newer, rewritten = _by_git(project.tree, plan, changed)
@@ -62,7 +62,7 @@ def _by_git(tree: Path, plan: Plan, changed: float) -> tuple[float, int, bool]:
     rewritten = False
     if name and committed is not None and without_our_lines(committed) == written:
         most = min(committed.count(SIGNATURE) + 1, _MOST_VERSIONS)
-        history = commits(tree, f"-{most}", "--", f":(literal){name}", timeout=_PATIENCE)
+        history = commits(tree, f"-{most}", "--", f":(literal){name}", timeout=_TIMEOUT)
         older = texts_at(tree, name, [commit.sha for commit in history[1:]]) if most > 1 else ()
         alike = next((n for n, text in enumerate(older) if without_our_lines(text or "") != written), -1)
         if history:
@@ -71,11 +71,11 @@ def _by_git(tree: Path, plan: Plan, changed: float) -> tuple[float, int, bool]:
         with suppress(Problem):
             rewritten = was_rewritten(plan, committed)
     elsewhere = ["--", ".", f":(exclude,literal){name}"] if name else ["--", "."]
-    newer = git(tree, "rev-list", "--count", "--no-merges", f"-{_MOST_COMMITS}", *later, *elsewhere, timeout=_PATIENCE)
+    newer = git(tree, "rev-list", "--count", "--no-merges", f"-{_MOST_COMMITS}", *later, *elsewhere, timeout=_TIMEOUT)
     return changed, int(newer or 0), rewritten
 
 
-def _work_since(project: Project, plan: Plan, changed: float, newer: int, evidence: Evidence) -> str:
+def _work_since(project: Project, plan: Plan, changed: float, newer: int, evidence: LedgerDays) -> str:
     moment, edits = datetime.fromtimestamp(changed).astimezone(), 0
     own = {str(plan.path), str(plan.path.resolve())}
     days = list(evidence.recent_edits(project, changed))
@@ -117,7 +117,7 @@ def _unverified(plan: Plan, sighting: Sighting) -> str:
     return sign if fresh else ""
 
 
-def _failing(plan: Plan, result: Result | None) -> str:
+def _failing(plan: Plan, result: VerifyResult | None) -> str:
     if plan.items and plan.next_item is None and result and not result.passed:
         return tr("every item is ticked, but verify fails", "すべて完了になっていますが、検証は失敗しています")
     return ""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from tui.base.plain import one_line
 from tui.base.project import Project
 from tui.base.words import span, tr
+from tui.insight.action_phrases import look_over, mend_verify, read_result_of, take_up
 from tui.insight.activity import Activity, Work
-from tui.insight.errands import look_over, mend_verify, read_result_of, take_up
 from tui.insight.plan_status import tally, verdict
 from tui.records.cowork.status import COMPLETED
 

@@ -16,7 +16,7 @@ _FIELD = re.compile(r"^([A-Za-z_][\w-]*)[ \t]*[:：](.*)", re.MULTILINE)
 _QUOTED = re.compile(r"""(["'])(.*)\1(?:\s+#.*)?""")
 
 
-class Block(NamedTuple):
+class FrontMatter(NamedTuple):
     """Offsets into the text: the fields are `text[start:end]`, and the body is `text[body:]`."""
 
     start: int
@@ -24,10 +24,10 @@ class Block(NamedTuple):
     body: int
 
 
-def find_block(text: str) -> Block | None:
+def find_block(text: str) -> FrontMatter | None:
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end())
-    return Block(opening.end(), closing.start(), closing.end()) if opening and closing else None
+    return FrontMatter(opening.end(), closing.start(), closing.end()) if opening and closing else None
 
 
 def read_fields(block: str, path: Path) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from tests.support.home import public_samples, write
 from tests.support.ledger import add, edit_payload, line, needs, recorded, run_hook, shell_hook
 from tui.agents import failures
 from tui.agents.hooks import start_edit
-from tui.agents.setup import commands
+from tui.agents.install import commands
 from tui.base import clock, places, words
 from tui.records.ledger import append
 

@@ -5,7 +5,7 @@ from tests.support.app import open_app
 from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited
 from tests.support.working_day import at_one_o_clock, kept_as_memo
-from tui.records.plan import Result, read_plan
+from tui.records.plan import VerifyResult, read_plan
 from tui.records.plan.results import record_result
 
 
@@ -74,7 +74,7 @@ async def test_in_a_small_pane_every_days_bar_is_in_reach_and_enter_opens_that_d
     ],
 )
 async def test_a_line_is_kept_in_words_that_stand_alone(day, typed, words):
-    record_result(read_plan(day.api / "PLAN.md"), Result("true", at(12), 1, 0.1, ""))
+    record_result(read_plan(day.api / "PLAN.md"), VerifyResult("true", at(12), 1, 0.1, ""))
     async with open_app(day.root) as user:
         await user.browse("review")
         await user.sees("Edits by project")

@@ -10,9 +10,9 @@ from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_r
 from tests.support.home import write
 from tui.base import words
 from tui.base.problem import Problem
-from tui.companion.memos import add_memo
+from tui.companion.checkin.memos import add_memo
 from tui.records.chart.backups import KEPT, list_backups
-from tui.records.chart.edits import Edit, apply
+from tui.records.chart.edits import ChartEdit, apply
 from tui.records.chart.entries import Entry, tidy
 from tui.records.chart.history import OUTCOMES, past_entry, read_past
 from tui.records.chart.layout import TITLES
@@ -41,7 +41,7 @@ def test_any_memo_comes_back_the_same_and_changes_nothing_else(chart, memos):
     expected = contents(chart)
     for memo in memos:
         entry = chart.stamped(memo, at("12:00"), NOTED)
-        chart = apply(chart, [Edit("memos", None, entry)])[0]
+        chart = apply(chart, [ChartEdit("memos", None, entry)])[0]
         expected["memos"].insert(0, entry)
     assert contents(parsed(chart.text)) == expected
 
@@ -57,7 +57,7 @@ def test_any_edit_leaves_the_other_bytes_alone_and_its_inverse_restores_them(cha
     assume(text or replacing)
     [old] = chart.placed(part)
     new = chart.stamped(text, at("12:00"), NOTED) if part in ("memos", "next", "history") else Entry("", "x" + text)
-    changed, inverse = apply(chart, [Edit(part, old.entry if replacing else None, new if text else None)])
+    changed, inverse = apply(chart, [ChartEdit(part, old.entry if replacing else None, new if text else None)])
     assert changed.text.startswith(chart.text[: old.start])
     assert changed.text.endswith(chart.text[old.end if replacing else old.start :])
     assert contents(apply(changed, inverse)[0]) == contents(chart)
@@ -68,7 +68,7 @@ def test_any_edit_leaves_the_other_bytes_alone_and_its_inverse_restores_them(cha
 @given(texts.filter(bool), st.sampled_from(list(OUTCOMES)), texts, st.sampled_from([JAPANESE, ENGLISH]).map(parsed))
 def test_any_account_comes_back_with_its_action(action, outcome, account, chart):
     entry = past_entry(Entry("", action), outcome, account, at("13:00"), chart.language)
-    past = read_past(next(apply(chart, [Edit("history", None, entry)])[0].entries("history")))
+    past = read_past(next(apply(chart, [ChartEdit("history", None, entry)])[0].entries("history")))
     assert (past.action.split(), past.outcome, past.account.split()) == (action.split(), outcome, account.split())
 
 
@@ -95,7 +95,7 @@ def test_a_new_chart_is_private_and_takes_the_users_language(home):
 def test_a_missing_section_is_made_in_its_place_and_a_placeholder_gives_way():
     root = make_root("# Mine\n\n## Next action\n(none)\n")
     add_memo(root, "hello", at("12:00"))
-    edit_chart(root, lambda _: [Edit("next", None, Entry("", "go"))])
+    edit_chart(root, lambda _: [ChartEdit("next", None, Entry("", "go"))])
     assert text_of(root) == "# Mine\n\n## Memos\n- 2026-08-10(Mon) 12:00 noted:\n  hello\n\n## Next action\n- go\n"
 
 
@@ -105,7 +105,7 @@ def test_what_an_editor_saves_in_the_middle_of_our_edit_is_kept():
     def wanted(_):
         if saves:
             write(root / "chart.md", saves.pop())
-        return [Edit("candidates", None, Entry("", "Ours"))]
+        return [ChartEdit("candidates", None, Entry("", "Ours"))]
 
     edit_chart(root, wanted)
     assert bodies(chart_of(root), "candidates") == ["Ours", "Mend the handbook"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.support.cowork import answer, by_hand
 from tui.base import words
 from tui.base.problem import Problem
-from tui.companion.cowork import cancel, finish, new_request
+from tui.companion.cowork.requests import cancel, finish, new_request
 from tui.records.cowork.brief import compose
 from tui.records.cowork.request import parse_request, read_request
 from tui.records.cowork.shown import shown_requests

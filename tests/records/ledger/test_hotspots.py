@@ -9,7 +9,7 @@ from tui.base.project import project_at, remember
 from tui.records.ledger.hotspots import Ranking, TodaysHotspots, hotspots
 from tui.records.ledger.location import locator
 from tui.records.ledger.projects import covered_projects
-from tui.records.ledger.read import Edit, Exclusion
+from tui.records.ledger.read import Exclusion, FileEdit
 
 NOW = datetime.fromisoformat("2026-08-10T13:00:00+09:00")
 
@@ -50,12 +50,12 @@ def test_the_pane_follows_appends_counts_bad_lines_and_empties_at_midnight():
 
 def test_strange_paths_are_ranked_like_any_other():
     paths = ["relative", "/", "//", "/a\0/b", "/d" * 3000, "/d" * 900, "/" + "x" * 5000 + "/a"]
-    assert sum(spot.count for spot in hotspots(Edit("2026-08-10T03:00:00Z", path) for path in paths)) == len(paths)
+    assert sum(spot.count for spot in hotspots(FileEdit("2026-08-10T03:00:00Z", path) for path in paths)) == len(paths)
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 3), st.sampled_from("abcdef")))))
 def test_ranking_bit_by_bit_gives_the_same_top_as_all_at_once(batches):
-    batches = [[Edit(f"2026-08-10T03:00:0{second}Z", f"/x/{name}") for second, name in batch] for batch in batches]
+    batches = [[FileEdit(f"2026-08-10T03:00:0{second}Z", f"/x/{name}") for second, name in batch] for batch in batches]
     ranking = Ranking(2)
     for batch in batches:
         ranking.add(batch)

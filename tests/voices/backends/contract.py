@@ -14,7 +14,7 @@ from tests.support.model_server import INPUT_TOKENS, KEY, OUTPUT_TOKENS, Reply
 from tui.base import words
 from tui.base.problem import Problem
 from tui.base.settings import Model, Settings
-from tui.voices.backends import Prompt, Usage, checkup, open_backend
+from tui.voices.backends import Prompt, Usage, doctor, open_backend
 
 
 def object_of(**properties):
@@ -217,6 +217,6 @@ class Contract:
 
     def test_doctor_sends_one_request_and_reports_what_came_of_it(self, server):
         server.replies = [{"status": "ok"}, Reply(status=401)]
-        [good], [bad] = (checkup.findings(Settings(model=self.model())) for _ in range(2))
+        [good], [bad] = (doctor.findings(Settings(model=self.model())) for _ in range(2))
         assert (good.level, bad.level, len(server.requests)) == ("ok", "fault", 2)
         assert "401" in bad.detail

@@ -6,7 +6,7 @@ import pytest
 
 from tests.voices.backends.contract import ANSWER, Asker
 from tui.base.settings import Model, Settings
-from tui.voices.backends import available_backends, checkup
+from tui.voices.backends import available_backends, doctor
 
 
 def test_back_end_is_available_with_its_command_key_or_server(home):
@@ -49,6 +49,6 @@ async def test_setting_wins_and_the_personas_model_counts_only_where_it_is_known
 
 
 def test_doctor_sends_nothing_for_the_built_in_voice_and_names_the_alternatives(server):
-    [finding] = checkup.findings(Settings())
+    [finding] = doctor.findings(Settings())
     assert (finding.level, server.requests) == ("note", [])
     assert "claude-code / anthropic / openai" in finding.remedy

@@ -12,7 +12,7 @@ import pytest
 from tests.support.fake_claude import install_fake_claude
 from tests.support.home import eventually, write
 from tests.voices.backends.contract import ANSWER, PROMPT, SCHEMA, Asker, processes, soon
-from tui.base.claude import ClaudeRun
+from tui.agents.claude_code.run import ClaudeRun
 from tui.base.settings import Model
 
 # Deaf to SIGTERM and to the end of its input, with a child that is too.
@@ -135,7 +135,7 @@ def test_closing_ends_a_stubborn_process_and_its_children(claude_does):
 def test_no_process_or_file_outlives_kill_9(claude_does, tmp_path):
     claude_does(STUBBORN)
     script = (
-        "import os, time; from tui.base.claude import *; run = ClaudeRun(system='private');"
+        "import os, time; from tui.agents.claude_code.run import *; run = ClaudeRun(system='private');"
         "run.process.stdout.readline(); print(os.getpgid(run.process.pid), flush=True); time.sleep(60)"
     )
     (scratch := tmp_path / "scratch").mkdir()

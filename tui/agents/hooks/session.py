@@ -19,7 +19,7 @@ from tui.records.plan.finding import find_plans, modified, read_plan
 from tui.records.plan.own_lines import OPT_IN
 from tui.records.plan.sightings import sight
 from tui.records.plan.versions import in_tree, is_mid_operation
-from tui.records.sessions.evidence import Evidence
+from tui.records.sessions.evidence import LedgerDays
 from tui.records.sessions.life import Recorder
 from tui.records.sessions.report import ending, stamp, summary
 from tui.records.sessions.session import Session
@@ -36,7 +36,7 @@ def handle(payload: dict[str, Any], now: datetime) -> str:
         return ""
     settings = load_settings()
     speak_as_set()
-    project, evidence = project_at(Path(text("cwd"))), Evidence(Exclusion(settings.ledger.exclude), now)
+    project, evidence = project_at(Path(text("cwd"))), LedgerDays(Exclusion(settings.ledger.exclude), now)
     recorder = Recorder(session_id, project, text("transcript_path"), evidence)
     match event:
         case "SessionStart":

@@ -21,9 +21,9 @@ from tui.base.plain import one_line
 from tui.base.problem import Problem, naming, tilde
 from tui.base.project import Project, project_at, remembered_file
 from tui.base.words import span, tr
-from tui.companion import cowork
-from tui.companion.cowork_news import claim
-from tui.companion.cowork_run import run_request
+from tui.companion.cowork import requests as cowork
+from tui.companion.cowork.news import claim
+from tui.companion.cowork.run import run_request
 from tui.records.cowork.brief import paste_line
 from tui.records.cowork.request import Request
 from tui.records.cowork.result import read_result

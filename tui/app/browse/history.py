@@ -15,7 +15,7 @@ from tui.app.rows import Row
 from tui.base import places
 from tui.base.problem import Problem
 from tui.base.words import tr
-from tui.companion.lists import put_entry
+from tui.companion.checkin.lists import put_entry
 from tui.records.chart.chart import Chart, read_chart
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, read_past

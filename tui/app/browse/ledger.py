@@ -23,7 +23,7 @@ from tui.base import clock, places
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
 from tui.base.words import WEEKDAYS, count, language, short_day, tr
-from tui.insight.errands import look_over
+from tui.insight.action_phrases import look_over
 from tui.insight.review import Period
 from tui.records.ledger.diff import diff_of
 from tui.records.ledger.touches import Touched, TouchedFiles, edits_from

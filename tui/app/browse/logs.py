@@ -20,8 +20,8 @@ from tui.base.files import read_text
 from tui.base.plain import one_line
 from tui.base.problem import Problem
 from tui.base.words import count, tr
+from tui.index.logs import log_folders
 from tui.insight.ownership import LogOwners, known_projects, names_excluded, nobodys
-from tui.insight.sifting import log_folders
 from tui.records.ledger.read import Exclusion
 from tui.records.logs import Listed, listed, title_of, unstamped
 from tui.records.plan.finding import modified

@@ -21,12 +21,12 @@ from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
 from tui.base.project import git_folder, remembered_file
 from tui.base.words import count, tr
-from tui.companion.verify import command_of, ending, tick, verify
+from tui.companion.plans.verify import command_of, ending, tick, verify
 from tui.insight.plan_status import PlanStatus, facts, latest_progress, listing, plans_of, status_of, tally, verdict
 from tui.records.ledger.projects import covered_projects
 from tui.records.plan import Item, find_plans
 from tui.records.plan.results import results_folder
-from tui.records.sessions.evidence import Evidence
+from tui.records.sessions.evidence import LedgerDays
 
 # What a question can hold in a small pane. The end of a command must never be out of sight.
 _COMMAND_LINES, _COMMAND_WIDTH = 4, 44
@@ -52,7 +52,7 @@ class Plans(Tab):
         """Git is asked about each plan, so the last load shows meanwhile, or else each plan as it comes."""
         if self._known:
             yield _page(*self._known, query, now)
-        evidence, statuses, problems = Evidence(self.host.exclusion, now), list[PlanStatus](), list[str]()
+        evidence, statuses, problems = LedgerDays(self.host.exclusion, now), list[PlanStatus](), list[str]()
         for project in covered_projects(self.host.root, now, evidence.exclusion):
             plans = plans_of(project, evidence.exclusion)
             problems += map(str, plans.problems)
@@ -99,7 +99,7 @@ class Plans(Tab):
         plans = plans_of(status.project, self.host.exclusion)
         for plan in plans.readable:
             if plan.path == status.plan.path:
-                return status_of(status.project, plan, Evidence(self.host.exclusion, clock.now()))
+                return status_of(status.project, plan, LedgerDays(self.host.exclusion, clock.now()))
         raise file_problem(status.plan.path, tr("gone, or no longer readable", "なくなったか、読めなくなりました"))
 
 

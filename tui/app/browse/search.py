@@ -17,10 +17,10 @@ from tui.app.lines import ACCENT, MUTED, fit, line
 from tui.app.rows import Row
 from tui.base import places
 from tui.base.files import read_text
+from tui.base.matching import around, spans, terms_of
 from tui.base.plain import one_line
 from tui.base.problem import Problem, tilde
 from tui.base.words import count, tr
-from tui.insight.matching import around, spans, terms_of
 from tui.insight.search import SOURCES, Hit, search
 from tui.records.plan.outline import unbulleted
 

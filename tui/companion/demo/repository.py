@@ -13,13 +13,13 @@ from tui.base.words import tr
 from tui.insight.commits import identity
 
 
-class Change(NamedTuple):
+class DemoCommit(NamedTuple):
     at: datetime
     subject: str
     files: Mapping[str, str]
 
 
-def make_repository(tree: Path, changes: Sequence[Change]) -> None:
+def make_repository(tree: Path, changes: Sequence[DemoCommit]) -> None:
     """`changes` are oldest first. Each file is left as its last change made it, with that change's time."""
     with naming(tree):
         tree.mkdir(parents=True, exist_ok=True)
@@ -47,7 +47,7 @@ def backdate(path: Path, at: datetime) -> None:
         os.utime(path, (at.timestamp(), at.timestamp()))
 
 
-def _commit(change: Change, author: str) -> str:
+def _commit(change: DemoCommit, author: str) -> str:
     def data(text: str) -> str:
         return f"data {len(text.encode())}\n{text}\n"
 

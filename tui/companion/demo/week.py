@@ -10,14 +10,14 @@ from tui.base.files import edit_text, make_private_folder
 from tui.base.project import project_at
 from tui.base.settings import Settings
 from tui.base.words import tr
-from tui.companion import cowork
+from tui.companion.checkin.service import CheckInService
+from tui.companion.cowork import requests as cowork
 from tui.companion.demo import story
-from tui.companion.demo.repository import Change, backdate, make_repository
-from tui.companion.desk import Desk
-from tui.companion.plan_init import start_plan
-from tui.companion.verify import verify
+from tui.companion.demo.repository import DemoCommit, backdate, make_repository
+from tui.companion.plans.init import start_plan
+from tui.companion.plans.verify import verify
 from tui.records.chart.chart import Chart
-from tui.records.chart.edits import Edit
+from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import past_entry
 from tui.records.chart.stamps import NOTED, SET
@@ -66,19 +66,19 @@ def fill(home: Path, now: datetime) -> Path:
 
     root = make_private_folder(home.resolve() / "itako")
     edit_chart(root, lambda chart: list(_entries(chart, [*starts, last_talk], today[0].at(0.5))))
-    desk = Desk(root, Settings())
+    desk = CheckInService(root, Settings())
     desk.do(desk.talk, now)  # At any hour, even before the first slot, the demo opens on a check-in.
     return root
 
 
-def _changes(tree: Path, sittings: list[_Sitting], first: datetime) -> Iterator[Change]:
+def _changes(tree: Path, sittings: list[_Sitting], first: datetime) -> Iterator[DemoCommit]:
     files = {name: "" for sitting in sittings for name, _ in sitting.step.edits}
     if tree.name == story.API:
         path = start_plan(project_at(tree), str(story.PURPOSE), "sh check.sh", [str(item) for item in story.PLAN])
         plan = read_plan(path)
         files |= {path.name: plan.text, "check.sh": story.CHECK}
         open_items = iter(plan.items)
-    yield Change(first, tr("Start", "最初のコミット"), dict(files))
+    yield DemoCommit(first, tr("Start", "最初のコミット"), dict(files))
     for sitting in sittings:
         if subject := sitting.step.commit:
             changed = {
@@ -88,7 +88,7 @@ def _changes(tree: Path, sittings: list[_Sitting], first: datetime) -> Iterator[
             if sitting.step.ticks:
                 changed[path.name] = tick_box(files[path.name], next(open_items))
             files |= changed
-            yield Change(sitting.at(0.9), str(subject), changed)
+            yield DemoCommit(sitting.at(0.9), str(subject), changed)
 
 
 def _record_edits(trees: dict[str, Path], sittings: list[_Sitting]) -> None:
@@ -102,14 +102,14 @@ def _record_edits(trees: dict[str, Path], sittings: list[_Sitting]) -> None:
         append(str(places.ledger_folder()), at.timestamp(), session, "main", "Edit", [str(file)])
 
 
-def _entries(chart: Chart, talks: list[datetime], memo_at: datetime) -> Iterator[Edit]:
+def _entries(chart: Chart, talks: list[datetime], memo_at: datetime) -> Iterator[ChartEdit]:
     for step, set_at, reviewed_at in zip(story.PAST, talks, talks[1:], strict=False):
         action = chart.stamped(str(step.action), set_at, SET)
-        yield Edit(
+        yield ChartEdit(
             "history", None, past_entry(action, step.outcome, str(step.account or ""), reviewed_at, chart.language)
         )
-    yield Edit("next", None, chart.stamped(str(story.ACTION), talks[-1], SET))
-    yield Edit("memos", None, chart.stamped(str(story.MEMO), memo_at, NOTED))
-    yield Edit("background", None, Entry("", str(story.BACKGROUND)))
-    yield Edit("notes", None, Entry("", str(story.NOTE)))
-    yield from (Edit("candidates", None, Entry("", str(each))) for each in reversed(story.CANDIDATES))
+    yield ChartEdit("next", None, chart.stamped(str(story.ACTION), talks[-1], SET))
+    yield ChartEdit("memos", None, chart.stamped(str(story.MEMO), memo_at, NOTED))
+    yield ChartEdit("background", None, Entry("", str(story.BACKGROUND)))
+    yield ChartEdit("notes", None, Entry("", str(story.NOTE)))
+    yield from (ChartEdit("candidates", None, Entry("", str(each))) for each in reversed(story.CANDIDATES))

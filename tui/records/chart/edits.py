@@ -12,7 +12,7 @@ from tui.records.chart.entries import Entry, Placed, write_entry
 from tui.records.chart.layout import TITLES, Part
 
 
-class Edit(NamedTuple):
+class ChartEdit(NamedTuple):
     """`old` becomes `new`. Without `old` it adds at `position`; without `new` it removes."""
 
     part: Part
@@ -27,20 +27,20 @@ def blank_chart(title: str, parts: Iterable[Part], language: Language) -> str:
     return f"# {title}\n" + "".join(f"\n### {getattr(TITLES[part], language)}\n" for part in parts)
 
 
-def apply(chart: Chart, edits: Iterable[Edit]) -> tuple[Chart, list[Edit]]:
+def apply(chart: Chart, edits: Iterable[ChartEdit]) -> tuple[Chart, list[ChartEdit]]:
     """The changed chart, and the edits that take it back. An `old` that has gone or changed is left alone."""
-    inverse: list[Edit] = []
+    inverse: list[ChartEdit] = []
     for edit in edits:
         if edit.new:
             chart = _with_section(chart, edit.part)
         index, target = _target(chart, edit)
         if target:
             text = _lines(chart, edit, target.indent) if edit.new else ""
-            inverse.append(Edit(edit.part, edit.new, target.entry, index, chart.text[target.start : target.end]))
+            inverse.append(ChartEdit(edit.part, edit.new, target.entry, index, chart.text[target.start : target.end]))
             chart = _splice(chart, target.start, target.end, text)
         elif edit.new:
             offset, indent = _gap(chart, edit.part, edit.position)
-            inverse.append(Edit(edit.part, edit.new, None))
+            inverse.append(ChartEdit(edit.part, edit.new, None))
             chart = _splice(chart, offset, offset, _lines(chart, edit, indent))
     return chart, inverse[::-1]
 
@@ -70,7 +70,7 @@ def remove_all(chart: Chart, leaving: Iterable[Placed]) -> tuple[Chart, list[str
     return (Chart("".join(kept) + chart.text[offset:], chart.path) if taken else chart), taken
 
 
-def _target(chart: Chart, edit: Edit) -> tuple[int, Placed | None]:
+def _target(chart: Chart, edit: ChartEdit) -> tuple[int, Placed | None]:
     """The entry to replace: `old`, or the placeholder that a first entry pushes out."""
     for index, placed in enumerate(chart.placed(edit.part)):
         if placed.entry == edit.old or (edit.old is None and placed.is_placeholder):
@@ -94,7 +94,7 @@ def _gap(chart: Chart, part: Part, index: int) -> tuple[int, str]:
     return section.start + (spaced.end() if spaced else 0), ""
 
 
-def _lines(chart: Chart, edit: Edit, indent: str) -> str:
+def _lines(chart: Chart, edit: ChartEdit, indent: str) -> str:
     return edit.raw or write_entry(edit.new or Entry("", ""), indent, newline_of(chart.text))
 
 

@@ -15,7 +15,7 @@ from tui.base.words import tr
 from tui.records.chart import edits
 from tui.records.chart.backups import Backup, keep_backup
 from tui.records.chart.chart import Chart
-from tui.records.chart.edits import Edit
+from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry, Placed
 from tui.records.chart.layout import TITLES, Part
 from tui.records.chart.stamps import Stamp, dates_in, read_head
@@ -73,7 +73,7 @@ def open_chart(root: Path) -> Iterator[OpenChart]:
         yield OpenChart(root)
 
 
-def edit_chart(root: Path, wanted: Callable[[Chart], Sequence[Edit]]) -> Chart:
+def edit_chart(root: Path, wanted: Callable[[Chart], Sequence[ChartEdit]]) -> Chart:
     with open_chart(root) as files:
         return files.change(lambda chart: edits.apply(chart, wanted(chart))[0])
 

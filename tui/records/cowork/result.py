@@ -13,7 +13,7 @@ from tui.records.cowork.brief import result_name
 from tui.records.cowork.request import STEM, Request, active_folder
 
 
-class Result(NamedTuple):
+class RequestResult(NamedTuple):
     text: str
     note: str
     """Where the text is from, or why there is none."""
@@ -33,15 +33,15 @@ def result_path(request: Request) -> Path | None:
     return request.path if path == active_folder(request.tree) / f"{STEM}.md" else path
 
 
-def read_result(request: Request, excluded: Callable[[str], bool]) -> Result:
+def read_result(request: Request, excluded: Callable[[str], bool]) -> RequestResult:
     path = result_path(request)
     if path is None:
-        return Result(
+        return RequestResult(
             "", tr("the worker named no result (review_output)", "結果ファイル（review_output）の指定がありません")
         )
     real = Path(os.path.realpath(path))
     if excluded(str(path)) or excluded(str(real)):
-        return Result(
+        return RequestResult(
             "", tr("the result is under [ledger] exclude: not read", "結果は [ledger] exclude の対象のため読みません")
         )
     try:
@@ -49,5 +49,5 @@ def read_result(request: Request, excluded: Callable[[str], bool]) -> Result:
             raise file_problem(path, tr("outside the project, so not read", "プロジェクトの外にあるため読みません"))
         text = read_text(path)
     except Problem as problem:
-        return Result("", one_line(str(problem), 2000))
-    return Result(text, one_line(str(path), 2000) + ("" if text.strip() else tr(" (empty)", "（空）")))
+        return RequestResult("", one_line(str(problem), 2000))
+    return RequestResult(text, one_line(str(path), 2000) + ("" if text.strip() else tr(" (empty)", "（空）")))

@@ -11,7 +11,7 @@ import time
 from _json import encode_basestring
 
 LINE_LIMIT = 1024 * 1024
-LOCK_PATIENCE = 1.7
+LOCK_TIMEOUT = 1.7
 """Seconds. With the start-up, a stuck lock costs the agent less than two."""
 
 
@@ -66,7 +66,7 @@ def _wait_for(lock: int) -> None:
     """Without the lock we still write: one appending `write` is not split, and a lost record would be worse."""
     _signal.signal(_signal.SIGALRM, _give_up)
     try:
-        _signal.setitimer(_signal.ITIMER_REAL, LOCK_PATIENCE)
+        _signal.setitimer(_signal.ITIMER_REAL, LOCK_TIMEOUT)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX)
         finally:

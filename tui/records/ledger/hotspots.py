@@ -12,7 +12,7 @@ from tui.base import places
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Edit, Exclusion, Tail
+from tui.records.ledger.read import Exclusion, FileEdit, Tail
 from tui.records.ledger.report import by_file
 
 _RECORD_IN_PROJECT = re.compile(
@@ -46,7 +46,7 @@ class Ranking:
         folders = (places.logs_home(), places.ledger_folder(), places.state_folder())
         self._record_folders = tuple(f"{name}/" for folder in folders for name in (folder, os.path.realpath(folder)))
 
-    def add(self, edits: Iterable[Edit]) -> list[Hotspot]:
+    def add(self, edits: Iterable[FileEdit]) -> list[Hotspot]:
         """Count more edits, and return the ranking: most edits first, then the latest."""
         # Counts only grow, so the new top is among the old top and what has just been touched.
         candidates = {spot.key: spot for spot in self._top}
@@ -74,7 +74,7 @@ def _rank(spot: Hotspot) -> tuple[int, float, str, Path]:
     return -spot.count, -spot.last.timestamp(), spot.path, spot.project.main
 
 
-def hotspots(edits: Iterable[Edit], most: int | None = None) -> list[Hotspot]:
+def hotspots(edits: Iterable[FileEdit], most: int | None = None) -> list[Hotspot]:
     return Ranking(most).add(edits)
 
 

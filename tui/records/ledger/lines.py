@@ -25,7 +25,7 @@ _MARK = 256
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
-class Edit(msgspec.Struct, frozen=True, gc=False):
+class FileEdit(msgspec.Struct, frozen=True, gc=False):
     ts: str
     """As it is written in the file."""
     file: Annotated[str, msgspec.Meta(min_length=1)]
@@ -48,7 +48,7 @@ class Extent(NamedTuple):
 
 
 class Block(NamedTuple):
-    edits: list[Edit]
+    edits: list[FileEdit]
     extent: Extent
 
 
@@ -60,7 +60,7 @@ class Bookmark(NamedTuple):
     checksum: int = 0
 
 
-_decoder = msgspec.json.Decoder(Edit)
+_decoder = msgspec.json.Decoder(FileEdit)
 # What jq writes for a field that a payload lacks.
 _UNKNOWN = re.compile(rb'("(?:session|agent|tool)": ?)null')
 _UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.MsgspecError)  # TypeError: a time with no zone.
@@ -143,7 +143,7 @@ def _parse(data: bytes, end: int) -> Block:
     return _checked(edits, len(lines) - len(edits), end)
 
 
-def _checked(edits: list[Edit], bad_lines: int, end: int) -> Block:
+def _checked(edits: list[FileEdit], bad_lines: int, end: int) -> Block:
     # Sorting what is nearly in order is quicker than `min` and `max`.
     moments = sorted(map(datetime.fromisoformat, [edit.ts for edit in edits])) or [_EARLIEST]
     if not _EARLIEST <= moments[0] <= moments[-1] < _LATEST:

@@ -11,7 +11,7 @@ from tui.base import places
 from tui.base.problem import Problem
 from tui.base.project import Project, project_at, remembered_projects
 from tui.base.state import StateFile
-from tui.records.ledger.lines import Bookmark, Edit, LedgerFile
+from tui.records.ledger.lines import Bookmark, FileEdit, LedgerFile
 from tui.records.ledger.location import Locate, locator
 from tui.records.ledger.read import Exclusion, files_between
 from tui.records.ledger.report import by_file
@@ -69,7 +69,7 @@ def _folders_in(file: LedgerFile, exclusion: Exclusion, locate: Locate) -> dict[
         seen = _Seen()
     offset, folders = seen.bookmark.offset, dict(seen.folders)
 
-    def appended() -> Iterator[Edit]:
+    def appended() -> Iterator[FileEdit]:
         nonlocal offset
         for block in file.blocks(offset):
             offset = block.extent.end

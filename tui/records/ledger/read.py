@@ -13,9 +13,9 @@ from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import count, tr
 from tui.records.ledger.exclusion import Exclusion
 from tui.records.ledger.index import blocks_between, overlaps
-from tui.records.ledger.lines import Block, Bookmark, Edit, LedgerFile
+from tui.records.ledger.lines import Block, Bookmark, FileEdit, LedgerFile
 
-__all__ = ["Edit", "Edits", "Exclusion", "Tail", "edits_between", "file_of", "files_between", "skipped"]
+__all__ = ["Edits", "Exclusion", "FileEdit", "Tail", "edits_between", "file_of", "files_between", "skipped"]
 
 Span = tuple[datetime, datetime]
 
@@ -46,7 +46,7 @@ def _runs_into(day: date) -> bool:
     return False
 
 
-def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[Edit]:
+def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[FileEdit]:
     edits = block.edits
     if span and not overlaps(block.extent, *span):
         return []
@@ -73,10 +73,10 @@ class Edits:
         self._span = span
         self._exclusion = exclusion
 
-    def __iter__(self) -> Iterator[Edit]:
+    def __iter__(self) -> Iterator[FileEdit]:
         return chain.from_iterable(self._batches())
 
-    def _batches(self) -> Iterator[list[Edit]]:
+    def _batches(self) -> Iterator[list[FileEdit]]:
         self.bad_lines, self.problems = 0, []
         for path in self.files:
             try:
@@ -103,7 +103,7 @@ class Tail:
         self._span: Span | None = None
         self._bookmarks: dict[Path, Bookmark] = {}
 
-    def read(self, first: date, days: int = 1) -> tuple[bool, Iterator[Edit]]:
+    def read(self, first: date, days: int = 1) -> tuple[bool, Iterator[FileEdit]]:
         """Whether to forget the edits given so far, and the new ones, which are to be read to their end.
 
         They are to be forgotten for other days, and after a file was cut short, replaced or removed.
@@ -121,7 +121,7 @@ class Tail:
         except Problem:
             return False
 
-    def _appended(self, span: Span) -> Iterator[list[Edit]]:
+    def _appended(self, span: Span) -> Iterator[list[FileEdit]]:
         self.problems = []
         for path in files_between(*span):
             try:

@@ -7,31 +7,31 @@ from functools import lru_cache
 from pathlib import Path
 
 from tui.base.project import project_at
-from tui.records.ledger.lines import Edit
+from tui.records.ledger.lines import FileEdit
 from tui.records.ledger.location import locator
 
 
-class FileEdits:
+class FileSummary:
     """A plain class with slots, which Python changes faster than any other kind of record."""
 
     __slots__ = ("agents", "edits", "file", "last")
 
-    def __init__(self, first: Edit) -> None:
+    def __init__(self, first: FileEdit) -> None:
         self.file = first.file
         self.edits = 1
         self.last = first.ts
         self.agents: tuple[str, ...] = (sys.intern(first.agent),)
 
 
-def by_file(edits: Iterable[Edit]) -> list[FileEdits]:
+def by_file(edits: Iterable[FileEdit]) -> list[FileSummary]:
     """Ordered by last edit and then by path, with the agents sorted."""
-    rows: dict[str, FileEdits] = {}
+    rows: dict[str, FileSummary] = {}
     agents: dict[str, set[str]] = {}
     for edit in edits:
         try:
             row = rows[edit.file]
         except KeyError:
-            rows[edit.file] = FileEdits(edit)
+            rows[edit.file] = FileSummary(edit)
             continue
         row.edits += 1
         if edit.ts > row.last:
@@ -46,7 +46,9 @@ def by_file(edits: Iterable[Edit]) -> list[FileEdits]:
     return sorted(rows.values(), key=lambda row: (row.last, row.file))
 
 
-def narrowed(edits: Iterable[Edit], project: str | None, agent: str | None, session: str | None) -> Iterable[Edit]:
+def narrowed(
+    edits: Iterable[FileEdit], project: str | None, agent: str | None, session: str | None
+) -> Iterable[FileEdit]:
     """`project` is a project's name, or a folder in it."""
     if agent:
         edits = (edit for edit in edits if edit.agent == agent)

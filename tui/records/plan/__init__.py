@@ -2,7 +2,7 @@
 
 from tui.records.plan.finding import find_plans, read_plan
 from tui.records.plan.model import Item, Plan
-from tui.records.plan.results import Result, last_result
+from tui.records.plan.results import VerifyResult, last_result
 from tui.records.plan.ticks import Finished, finished_between
 
-__all__ = ["Finished", "Item", "Plan", "Result", "find_plans", "finished_between", "last_result", "read_plan"]
+__all__ = ["Finished", "Item", "Plan", "VerifyResult", "find_plans", "finished_between", "last_result", "read_plan"]

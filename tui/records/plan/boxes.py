@@ -14,12 +14,12 @@ _LEADING = re.compile(rf"(?P<lead>#{{1,6}}\s++|{BULLET.pattern}[-*+]?)(?P<bold>\
 _CELL = re.compile(rf"\|\s*+(?P<mark>{_MARK.pattern})\s*+(?=\|)")
 
 
-class Box(NamedTuple):
+class Checkbox(NamedTuple):
     text: str
     ticked: bool
 
 
-def box_in(line: str) -> Box | None:
+def box_in(line: str) -> Checkbox | None:
     if box := _LEADING.match(line):
         text = line[box.end() :].removeprefix(box["bold"] or "").lstrip(":：").strip()
         # Brackets with no bullet are prose, and `[x] = done` explains the marks.
@@ -30,7 +30,7 @@ def box_in(line: str) -> Box | None:
         text = " ".join((line[: box.start()] + line[box.end() :]).replace("|", " ").split())
     else:
         return None
-    return Box(text, any(character in _TICKS for character in box["mark"]))
+    return Checkbox(text, any(character in _TICKS for character in box["mark"]))
 
 
 def with_each_tick(line: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from tui.base.state import StateFile
 from tui.records.plan.model import Plan
 
 
-class Result(Struct, frozen=True):
+class VerifyResult(Struct, frozen=True):
     command: str
     at: datetime
     status: int | None
@@ -25,7 +25,7 @@ class Result(Struct, frozen=True):
 
 
 class _Results(Struct, frozen=True):
-    last: Result | None = None
+    last: VerifyResult | None = None
     verified: tuple[str, ...] | None = None
 
 
@@ -37,7 +37,7 @@ def _file(plan: Path) -> StateFile[_Results]:
     return StateFile(results_folder() / f"{places.folder_key(plan)}.json", _Results)
 
 
-def last_result(plan: Plan) -> Result | None:
+def last_result(plan: Plan) -> VerifyResult | None:
     """None also when the plan now names another command: the old result says nothing of that one."""
     last = _file(plan.path).read().last
     return last if last and plan.verify in ("", last.command) else None
@@ -48,7 +48,7 @@ def verified_items(plan: Plan) -> tuple[str, ...] | None:
     return _file(plan.path).read().verified
 
 
-def record_result(plan: Plan, result: Result) -> None:
+def record_result(plan: Plan, result: VerifyResult) -> None:
     ticked = tuple(plan.ticked())
     _file(plan.path).update(lambda old: _Results(result, ticked if result.passed else old.verified))
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Edit, Edits, Exclusion, file_of
+from tui.records.ledger.read import Edits, Exclusion, FileEdit, file_of
 from tui.records.sessions.session import Session, SessionCommit
 from tui.records.sessions.transcript import idleness
 
@@ -32,22 +32,22 @@ def _day(seconds: float) -> date:
     return datetime.fromtimestamp(seconds, UTC).date()
 
 
-class Evidence:
+class LedgerDays:
     """The ledger as of `now`. Each day is read once, however many sessions and plans ask about it."""
 
     def __init__(self, exclusion: Exclusion, now: datetime) -> None:
         self.exclusion = exclusion
         self.now = now
-        self._days: dict[date, list[Edit]] = {}
+        self._days: dict[date, list[FileEdit]] = {}
         self._locate = locator()
 
-    def _edits_on(self, day: date) -> list[Edit]:
+    def _edits_on(self, day: date) -> list[FileEdit]:
         if day not in self._days:
             # The exclusion is applied later, to the few files that are left by then.
             self._days[day] = list(Edits(filter(os.path.exists, [file_of(day)]), None, Exclusion()))
         return self._days[day]
 
-    def recent_edits(self, project: Project, since: float = 0) -> Iterator[list[Edit]]:
+    def recent_edits(self, project: Project, since: float = 0) -> Iterator[list[FileEdit]]:
         """Edits in the working tree, a day at a time, newest day first. A hook has no time for a whole busy month."""
         inside, nested, read = os.path.join(project.tree, ""), os.path.join(project.tree, ".claude/worktrees/"), 0
         for back in range(_RECENT_DAYS):

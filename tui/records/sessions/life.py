@@ -11,7 +11,7 @@ from tui.base.plain import shorten
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.state import StateFile
-from tui.records.sessions.evidence import Evidence, commits_made
+from tui.records.sessions.evidence import LedgerDays, commits_made
 from tui.records.sessions.process import calling_agent, is_running
 from tui.records.sessions.report import write_report
 from tui.records.sessions.session import Session, State, is_recorded, new_session, newest_files, session_file
@@ -27,7 +27,7 @@ _LOOK_BACK = timedelta(days=2)
 class Recorder:
     """What the hooks of one session do."""
 
-    def __init__(self, session_id: str, project: Project, transcript: str, evidence: Evidence) -> None:
+    def __init__(self, session_id: str, project: Project, transcript: str, evidence: LedgerDays) -> None:
         self._id = session_id
         self._project = project
         self._transcript = transcript
@@ -111,7 +111,7 @@ def _reported(old: Session, session: Session) -> Session:
     return session
 
 
-def _caught_up(old: Session, evidence: Evidence) -> Session:
+def _caught_up(old: Session, evidence: LedgerDays) -> Session:
     """What a session that has not ended did after its last hook."""
     if old.state not in ("running", "unknown") or not old.id:
         return old
@@ -121,7 +121,7 @@ def _caught_up(old: Session, evidence: Evidence) -> Session:
     return _reported(old, session if running else _with_last_words(session))
 
 
-def _settled(file: StateFile[Session], evidence: Evidence) -> Session:
+def _settled(file: StateFile[Session], evidence: LedgerDays) -> Session:
     session = file.read()
     if session.state in ("running", "unknown"):
         try:
@@ -134,7 +134,7 @@ def _settled(file: StateFile[Session], evidence: Evidence) -> Session:
     return evidence.visible(session)
 
 
-def recent_sessions(project: Project, evidence: Evidence, most: int) -> list[Session]:
+def recent_sessions(project: Project, evidence: LedgerDays, most: int) -> list[Session]:
     """The last that edited or committed anything, newest first. One that was killed gets its report here."""
     sessions = [_settled(file, evidence) for file in newest_files(project, _FILES_READ, evidence.now)]
     sessions = _newest(sessions, most)
@@ -146,7 +146,7 @@ def _newest(sessions: list[Session], most: int) -> list[Session]:
     return sorted((s for s in sessions if s.work), key=lambda s: (s.last_active, s.started), reverse=True)[:most]
 
 
-def _known_to_the_ledger_alone(project: Project, evidence: Evidence, since: float, most: int) -> list[Session]:
+def _known_to_the_ledger_alone(project: Project, evidence: LedgerDays, since: float, most: int) -> list[Session]:
     """From before the session hooks were installed, or started in another folder."""
     first_edits, later = {}, set[str]()
     for day in evidence.recent_edits(project, since):

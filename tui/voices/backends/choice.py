@@ -3,7 +3,7 @@
 import os
 from importlib.util import find_spec
 
-from tui.base.claude import find_claude
+from tui.agents.claude_code.run import find_claude
 from tui.base.settings import BackendName, Model
 from tui.voices.backends.anthropic_api import AnthropicApi
 from tui.voices.backends.backend import Backend

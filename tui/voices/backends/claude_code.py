@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
-from tui.base.claude import ClaudeRun, user_turn
+from tui.agents.claude_code.run import ClaudeRun, user_turn
 from tui.base.nesting import parse_json
 from tui.base.problem import Problem
 from tui.base.settings import Model

@@ -1,0 +1,1 @@
+"""Claude Code's formats and its command."""

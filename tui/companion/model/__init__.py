@@ -1,0 +1,1 @@
+"""What a model voice may be told, and what it has used."""

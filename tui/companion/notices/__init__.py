@@ -1,0 +1,1 @@
+"""Reaching the user outside the screen."""

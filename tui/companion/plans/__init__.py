@@ -1,0 +1,1 @@
+"""Starting a plan, and verifying it."""

@@ -1,0 +1,1 @@
+"""What has been read already. All of it is a cache, and can be deleted."""
