@@ -13,10 +13,11 @@ from tests.benchmarks.harness import Row, process, side_by_side
 from tests.support.app import open_app
 from tests.support.home import ITAKO, repository, write
 from tests.support.ledger import JQ_REPORT, add, edit_payload, line, record, shell_hook
+from tests.support.scope import scope_of
 from tui.agents.install.commands import edit_hook
 from tui.base import clock
 from tui.records.ledger.hotspots import TodaysHotspots
-from tui.records.ledger.read import Exclusion, edits_between
+from tui.records.ledger.read import edits_between
 
 # A child starts with its parent's peak, so the parent has to be small.
 PEAK = """
@@ -61,12 +62,12 @@ def rows(home):
     fill("2020-01-10", 2_000_000)
     yield Row("its memory at 2,000,000 lines", megabytes(*report, "2020-01-10"), "MB", "at 200,000", small, 1.05)
 
-    now, today = datetime(2020, 8, 10, 12, tzinfo=UTC), TodaysHotspots(Exclusion())
+    now, today = datetime(2020, 8, 10, 12, tzinfo=UTC), TodaysHotspots(scope_of())
     appended = "".join(line(now, f"/repo/src/part0/file{n}.ts") for n in range(10))
     follow, afresh, hours = side_by_side(
         lambda: (add("2020-08-10", appended), today.refresh(now)),
-        lambda: TodaysHotspots(Exclusion()).refresh(now),
-        lambda: list(edits_between(now - timedelta(hours=3), now, Exclusion())),
+        lambda: TodaysHotspots(scope_of()).refresh(now),
+        lambda: list(edits_between(now - timedelta(hours=3), now, scope_of())),
         rounds=5,
     )
     yield Row("hotspots after 10 more lines", follow, "ms", "reading the day afresh", afresh, 0.05)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.home import CHECKOUT, eventually, git, write
 from tests.support.plans import at
+from tests.support.scope import scope_of
 from tui.base import clock, words
 from tui.companion.demo import fill
 from tui.insight.activity import gather
@@ -13,7 +14,6 @@ from tui.insight.digest import digest
 from tui.insight.suggestions import suggestions
 from tui.records.chart.chart import read_chart
 from tui.records.ledger.hotspots import TodaysHotspots
-from tui.records.ledger.read import Exclusion
 
 
 @pytest.mark.parametrize("now", [at(0, 1), at(9, 30), at(23, 59)], ids=str)
@@ -21,7 +21,7 @@ def test_the_demo_has_a_working_day_behind_it_at_any_hour(home, now):
     root = fill(home, now)
     chart = read_chart(root / "chart.md")
     since = chart.next_action.stamp.at.astimezone()
-    activity = gather(root, since, now, Exclusion())
+    activity = gather(root, since, now, scope_of())
     assert digest(activity) == [
         "31 edits: api 24 (client.ts 14x), handbook 7",
         "2 commits, 1 plan item finished, 1 new log",
@@ -29,7 +29,7 @@ def test_the_demo_has_a_working_day_behind_it_at_any_hour(home, now):
     ]
     assert activity.problems == []
     assert [each.key.partition(":")[0] for each in suggestions(activity)] == ["result", "verify", "plan", "hotspot"]
-    assert TodaysHotspots(Exclusion()).refresh(now)[0].count == 14
+    assert TodaysHotspots(scope_of()).refresh(now)[0].count == 14
     assert since <= chart.memos[0].stamp.at.astimezone() <= now
     assert all(past.set_at < past.reviewed_at for past in chart.history())
 
@@ -39,7 +39,7 @@ def test_the_demo_week_is_in_one_language_throughout(home, language):
     words.speak(language)
     now = clock.now()
     chart = read_chart(fill(home, now) / "chart.md")
-    week = gather(chart.path.parent, now - timedelta(days=7), now, Exclusion())
+    week = gather(chart.path.parent, now - timedelta(days=7), now, scope_of())
     texts = [
         *(past.action for past in chart.history()),
         *(entry.body for part in ("memos", "candidates", "notes") for entry in chart.entries(part)),

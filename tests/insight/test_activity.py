@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from tests.support.home import git, write
 from tests.support.plans import at, checklist, commit, edited, save
+from tests.support.scope import scope_of
 from tests.support.working_day import change, finished_request, log, play, project
 from tui.base import places, words
 from tui.companion.cowork import requests as cowork
@@ -17,7 +18,6 @@ from tui.insight.digest import digest, facts
 from tui.insight.suggestions import suggestions
 from tui.records.cowork.request import read_requests
 from tui.records.cowork.writing import dismiss
-from tui.records.ledger.read import Exclusion
 from tui.records.plan import VerifyResult, read_plan
 from tui.records.plan.results import record_result
 
@@ -28,7 +28,7 @@ def day(home):
 
 
 def morning(root, *globs):
-    return gather(root, at(8), at(13), Exclusion(globs))
+    return gather(root, at(8), at(13), scope_of(globs))
 
 
 def everything_said(activity):
@@ -58,8 +58,8 @@ def test_digest_has_every_number_of_the_working_day(day):
 
 
 def test_nothing_is_said_when_nothing_happened(day, home):
-    assert digest(gather(day.root, at(13), at(16), Exclusion())) == []
-    assert everything_said(gather(home / "nowhere", at(8, day=2), at(9, day=2), Exclusion(["api", "web"]))) == ""
+    assert digest(gather(day.root, at(13), at(16), scope_of())) == []
+    assert everything_said(gather(home / "nowhere", at(8, day=2), at(9, day=2), scope_of(["api", "web"]))) == ""
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -89,7 +89,7 @@ def test_a_suggestion_keeps_its_key_over_time_and_languages(day):
     keys = [each.key for each in suggestions(morning(day.root))]
     words.speak("ja")
     edited(day.api / "src/client.ts", at(14), times=20)
-    assert [each.key for each in suggestions(gather(day.root, at(13), at(16), Exclusion()))] == keys
+    assert [each.key for each in suggestions(gather(day.root, at(13), at(16), scope_of()))] == keys
 
 
 def test_a_dismissed_or_cancelled_request_is_not_suggested(day):

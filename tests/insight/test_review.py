@@ -6,13 +6,13 @@ from markdown_it import MarkdownIt
 
 from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited
+from tests.support.scope import scope_of
 from tests.support.working_day import CHART, change, log, play, project
 from tests.support.year import fill_home
 from tui.base import places, words
 from tui.insight.review import day_of, review, week_of
 from tui.insight.review_text import markdown
 from tui.records.chart.chart import read_chart
-from tui.records.ledger.read import Exclusion
 
 MONDAY = date(2026, 8, 10)
 REPORT = """# Daily review: Mon Aug 10, 2026
@@ -55,7 +55,7 @@ REPORT = """# Daily review: Mon Aug 10, 2026
 
 
 def report(root, period=None, now=None):
-    return review(root, period or day_of(MONDAY), now or at(13), Exclusion())
+    return review(root, period or day_of(MONDAY), now or at(13), scope_of())
 
 
 def test_the_daily_review_has_every_number_of_the_working_day(home):

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited, save
+from tests.support.scope import scope_of
 from tests.support.working_day import CHART, finished_request, log, play, project
 from tui.base import places
 from tui.base.matching import around, fold, matching_lines, spans, terms_of
 from tui.insight.search import search
-from tui.records.ledger.read import Exclusion
 
 
 def found(root, words, *globs, **options):
-    return list(search(root, words, at(13), Exclusion(globs), **options))
+    return list(search(root, words, at(13), scope_of(globs), **options))
 
 
 def lines(root, words, *globs, **options):
@@ -105,7 +105,11 @@ def test_a_model_looks_only_in_the_chart_and_in_allowed_projects(home):
         log(tree, "a.md", f"token log {tree.relative_to(home)}", at(9))
     save(places.logs_home() / "api/by-hand.md", "token of either", at(9))
     save(places.logs_home() / "web/by-hand.md", "token by hand", at(8))
-    assert sorted(lines(home, "token", allowed=lambda each: each.main in (work, alone))) == [
+
+    def told(*shared):
+        return sorted(hit.line for hit in search(home, "token", at(13), scope_of(audience="model", shared=shared)))
+
+    assert told(work, alone) == [
         "- token in the chart",
         "token by hand",
         "token log web",
@@ -113,7 +117,7 @@ def test_a_model_looks_only_in_the_chart_and_in_allowed_projects(home):
         "token plan web",
         "token plan work/api",
     ]
-    assert lines(home, "token", allowed=lambda _: False) == ["- token in the chart"]
+    assert told() == ["- token in the chart"]
     assert len(lines(home, "token")) == 9
 
 

@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from tests.support.home import write
 from tests.support.plans import save
 from tui.base import places, words
-from tui.companion.demo.repository import Change, make_repository
+from tui.companion.demo.repository import DemoCommit, make_repository
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import add_all, blank_chart
 from tui.records.chart.entries import Entry
@@ -72,7 +72,7 @@ def _repositories(trees, moments, start, chance):
             boxes = "".join(f"- [{'x' if index < turn // 4 else ' '}] {item}\n" for index, item in enumerate(items))
             plan = f"# Plan\n\n## Purpose\nShip it.\n\n## How to verify\n`true`\n\n## Checklist\n{boxes}"
             files = {f"src/part{turn % 5}/file{turn % 40}.py": f"{turn}\n"} | ({} if turn % 4 else {"PLAN.md": plan})
-            changes.append(Change(at, _sentence(chance), files))
+            changes.append(DemoCommit(at, _sentence(chance), files))
         make_repository(tree, changes)
 
 

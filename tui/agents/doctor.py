@@ -15,8 +15,10 @@ from tui.agents.install.wiring import Json
 from tui.base import clock, places
 from tui.base.findings import Finding
 from tui.base.problem import Problem, tilde
+from tui.base.settings import Settings
 from tui.base.words import Phrase, tr
-from tui.records.ledger.read import Edits, Exclusion
+from tui.records.ledger.read import Edits
+from tui.records.scope import Scope
 
 _INSTALL = Phrase("run `itako-tui install`", "`itako-tui install` を実行してください")
 _HOOKS = Phrase("hooks", "フック")
@@ -108,7 +110,7 @@ def _records_an_edit(command: str) -> bool:
     with tempfile.TemporaryDirectory() as ledger:
         payload = {"hook_event_name": commands.EDIT_EVENT, "tool_name": "Edit", "tool_input": {"file_path": file}}
         quiet = _run(command, payload, CLAUDE_LEDGER_DIR=ledger) == b""
-        return quiet and [edit.file for edit in Edits(Path(ledger).glob("*.jsonl"), None, Exclusion())] == [file]
+        return quiet and [edit.file for edit in Edits(Path(ledger).glob("*.jsonl"), None, Scope(Settings()))] == [file]
 
 
 def _run(command: str, payload: Json, **variables: str) -> bytes | None:

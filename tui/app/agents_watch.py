@@ -8,9 +8,9 @@ from tui.agents import failures
 from tui.app import panes
 from tui.app.feed import Feed
 from tui.app.lines import line
-from tui.app.threads import off_screen
 from tui.base import clock
 from tui.base.project import Project, remembered_file
+from tui.base.threads import off_loop
 from tui.base.words import count, tr
 from tui.companion.cowork.news import News, claim, headline
 from tui.records.cowork.request import Request
@@ -28,7 +28,7 @@ class AgentsWatch:
     def __init__(self, app: "Itako") -> None:
         self._app = app
         self._day: date | None = None
-        self._today = TodaysHotspots(app.host.exclusion)
+        self._today = TodaysHotspots(app.host.scope)
         self.projects: list[Project] = []
         self._requests: list[tuple[Request, Project]] = []
         self._news = News(clock.now())
@@ -45,7 +45,7 @@ class AgentsWatch:
 
     def start_over(self) -> None:
         """After a change of settings or language."""
-        self._today = TodaysHotspots(self._app.host.exclusion)
+        self._today = TodaysHotspots(self._app.host.scope)
         for feed in self._feeds:
             feed.wake()
 
@@ -64,7 +64,7 @@ class AgentsWatch:
             return today.refresh(now)
 
         self._day = now.date()
-        self._app.home.show_hotspots(panes.hotspot_rows(await off_screen(read)))
+        self._app.home.show_hotspots(panes.hotspot_rows(await off_loop(read)))
         bad = today.bad_lines
         skipped = tr(f"{count(bad, 'bad line')} skipped", f"読めない行 {bad}") if bad else ""
         self._app.home.subtitle(self._app.home.hotspots, line(skipped))
@@ -77,21 +77,21 @@ class AgentsWatch:
     async def _read_projects(self) -> None:
         def read() -> list[Project]:
             self._app.follow("projects", [remembered_file().path], self._covering.wake)
-            return covered_projects(self._app.root, clock.now(), self._app.host.exclusion)
+            return covered_projects(self._app.root, clock.now(), self._app.host.scope)
 
-        before, self.projects = self.projects, await off_screen(read)
+        before, self.projects = self.projects, await off_loop(read)
         if set(before) != set(self.projects):
             self._cowork.wake()
 
     async def _read_requests(self) -> None:
-        projects, excluded = {project.tree: project for project in self.projects}, self._app.host.exclusion
+        projects, excluded = {project.tree: project for project in self.projects}, self._app.host.scope
 
         def read() -> tuple[list[Request], list[str]]:
             self._app.follow("cowork", watched_paths(projects), self._cowork.wake)
             requests, problems = shown_requests(projects, excluded)
             return requests, list(map(str, problems))
 
-        requests, problems = await off_screen(read)
+        requests, problems = await off_loop(read)
         self._requests = [(request, projects[request.tree]) for request in requests]
         self._app.home.show_problems({"cowork": problems})
         self._show_requests(clock.now())
@@ -119,7 +119,7 @@ class AgentsWatch:
                 cast("Browse", self._app.surface).reload()
 
     async def _announce(self, news: list[Request]) -> None:
-        if ours := await off_screen(lambda: list(filter(claim, news))):
+        if ours := await off_loop(lambda: list(filter(claim, news))):
             public = headline(ours)
             named = (each.title if each.is_open else f"{each.title} ({each.label})" for each in ours[:3])
             self._app.say(f"{public}: {', '.join(named)}")
@@ -130,4 +130,4 @@ class AgentsWatch:
             self._app.follow("hooks", [failures.path()], self._hooks.wake)
             return failures.recent(clock.now())[:1]
 
-        self._app.home.show_problems({"hooks": await off_screen(read)})
+        self._app.home.show_problems({"hooks": await off_loop(read)})

@@ -22,10 +22,10 @@ from tui.app.rows import Row
 from tui.app.session import Session
 from tui.app.surface import Surface
 from tui.app.themes import THEMES, known_theme
-from tui.app.threads import off_screen
 from tui.base import clock, places, words
 from tui.base.problem import Problem
 from tui.base.settings import Settings
+from tui.base.threads import off_loop
 from tui.base.words import Language, tr
 from tui.records.chart.entries import Entry
 
@@ -76,7 +76,7 @@ class Itako(App[None]):
                 asyncio.get_running_loop().add_signal_handler(number, lambda: self.spawn(self.leave()))
         await self.session.start()
         await self.composer.restore()
-        upkeep, agents = await off_screen(
+        upkeep, agents = await off_loop(
             lambda: [import_module(f"tui.app.{name}") for name in ("upkeep", "agents_watch")]
         )
         self._upkeep = behind = cast("Upkeep", upkeep.Upkeep(self))
@@ -181,7 +181,7 @@ class Itako(App[None]):
         """`text` leaves the terminal, so it holds nothing of the user's."""
         if self.settings.notify.bell:
             self.bell()
-        notify = await off_screen(lambda: import_module("tui.companion.notices.notify").notify)
+        notify = await off_loop(lambda: import_module("tui.companion.notices.notify").notify)
         self.home.show_problems({"notify": await notify(self.settings, places.APP, text)})
 
     def follow(self, topic: str, paths: Iterable[Path], wake: Callable[[], None]) -> None:

@@ -13,8 +13,9 @@ from tui.checkin.machine import begin
 from tui.checkin.state import CheckIn, Question
 from tui.companion.checkin.memos import sort_memos
 from tui.companion.model import usage
-from tui.companion.model.sharing import SharedKnowledge, shared_folders, toggle_sharing
+from tui.companion.model.sharing import SharedKnowledge, toggle_sharing
 from tui.records.persona import persona_files
+from tui.records.scope import shared_folders
 from tui.voices.backends import available_backends, open_backend
 from tui.voices.forms import form_ahead
 from tui.voices.model import prompt_for

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from tui.app.threads import off_screen
 from tui.base.plain import number_in
 from tui.base.problem import Problem
+from tui.base.threads import off_loop
 from tui.base.words import tr
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Composer:
         from tui.companion.checkin.memos import drafts_of
 
         async with self._storing:
-            drafts = await off_screen(drafts_of(self._app.root).read)
+            drafts = await off_loop(drafts_of(self._app.root).read)
             for kind, text in (("answer", drafts.answer), ("memo", drafts.memo)):
                 if text != self._stored[kind]:
                     self.give_back(text.removeprefix(self._stored[kind]).strip("\n"), kind)
@@ -149,7 +149,7 @@ class Composer:
     async def store(self) -> None:
         async with self._storing:
             self._timer = None
-            await off_screen(partial(self._write, self._drafts()))
+            await off_loop(partial(self._write, self._drafts()))
 
     def store_now(self) -> None:
         """After a crash, when no loop is running."""

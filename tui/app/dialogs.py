@@ -1,6 +1,5 @@
 """Screens that the user opens: pick one of a list, write a text, read a text."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from textual import events
@@ -14,14 +13,9 @@ from tui.app.lines import ACCENT, MUTED, Paragraph, line, paragraphs
 from tui.app.pager import Pager
 from tui.app.rows import Row, Rows
 from tui.app.surface import Surface
+from tui.base.matching import matches
 from tui.base.plain import number_in, visible
 from tui.base.words import tr
-
-
-def matches(query: str, text: str) -> bool:
-    """Every word of the query, in any width and case."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return all(word in folded for word in unicodedata.normalize("NFKC", query).casefold().split())
 
 
 def nothing_matches() -> str:

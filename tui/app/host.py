@@ -15,12 +15,12 @@ from tui.app.dialogs import Picker, Reader, Writer, document
 from tui.app.lines import paragraphs
 from tui.app.rows import Row
 from tui.app.surface import Surface
-from tui.app.threads import off_screen
 from tui.base.plain import visible
 from tui.base.problem import Problem
 from tui.base.settings import Settings
+from tui.base.threads import off_loop
 from tui.base.words import tr
-from tui.records.ledger.exclusion import Exclusion
+from tui.records.scope import Scope
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
@@ -32,6 +32,7 @@ _LIVE_LINES = 20_000
 class Host:
     def __init__(self, app: "Itako") -> None:
         self._app = app
+        self._scope = Scope(app.settings)
         self._unsent: dict[tuple[str, str], str] = {}
 
     @property
@@ -43,8 +44,10 @@ class Host:
         return self._app.settings
 
     @property
-    def exclusion(self) -> Exclusion:
-        return Exclusion(self.settings.ledger.exclude)
+    def scope(self) -> Scope:
+        if self._scope.settings is not self.settings:
+            self._scope = Scope(self.settings)
+        return self._scope
 
     def key(self, action: str) -> str:
         """The chord of an action, for an empty list's hint."""
@@ -55,7 +58,7 @@ class Host:
 
     async def work(self, job: Callable[[], T]) -> T:
         """Run file work on a thread. A Problem that nobody catches is shown on the notice line."""
-        return await off_screen(job)
+        return await off_loop(job)
 
     async def ask(self, question: str, choices: Sequence[str | Content], cursor: int = 0) -> int | None:
         """The index of the user's pick, or None. The question may have several lines, and is shown whole."""

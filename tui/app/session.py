@@ -8,10 +8,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tui.app.feed import Feed
-from tui.app.threads import off_screen
 from tui.app.voice_link import VoiceLink
 from tui.base import clock, words
 from tui.base.problem import Problem
+from tui.base.threads import off_loop
 from tui.base.words import tr
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Session:
 
             return CheckInService(self.app.root, self.app.settings)
 
-        self.desk = await off_screen(load)
+        self.desk = await off_loop(load)
         await self._take(lambda desk, now: desk.start(now), by_itself=True)
         self.started.set()
         self.app.spawn(self.looking.keep_running())
@@ -105,7 +105,7 @@ class Session:
     ) -> "View":
         async with self._turn:
             self._answered = self._answered if by_itself else time.monotonic()
-            view = await off_screen(lambda: self.desk.do(lambda now: step(self.desk, now), clock.now()))
+            view = await off_loop(lambda: self.desk.do(lambda now: step(self.desk, now), clock.now()))
         before, self.view = self.view, view
         was, now = before and before.check_in, view.check_in
         if by_itself and now and (not was or (was.at, was.question) != (now.at, now.question)):
@@ -145,7 +145,7 @@ class Session:
         async with self._turn:
             if self._to_trim:
                 self._to_trim = False
-                await off_screen(lambda: self.desk.trim(clock.now()))
+                await off_loop(lambda: self.desk.trim(clock.now()))
 
     def _gather_if_stale(self) -> None:
         if time.monotonic() - self._gathered > _EVIDENCE_KEEPS:
@@ -165,6 +165,6 @@ class Session:
             self.asides = (*evidence.activity.problems[:2], *not_shared(settings, evidence.activity))
             return lambda desk, now: desk.learn(evidence, now)
 
-        learn = await off_screen(gather)
+        learn = await off_loop(gather)
         if settings is self.app.settings:  # Else `exclude` may have changed, and another gathering is on its way.
             await self._take(learn)

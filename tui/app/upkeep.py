@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui.app.feed import Feed
-from tui.app.threads import off_screen
 from tui.base import clock, places
 from tui.base.memory import give_large_buffers_back
 from tui.base.problem import Problem
 from tui.base.settings import load_settings
+from tui.base.threads import off_loop
 from tui.base.watch import Watcher
 from tui.base.words import tr
 from tui.companion.checkin.service import check_ins_path
@@ -44,7 +44,7 @@ class Upkeep:
 
         give_large_buffers_back()
         self._alarm.start()
-        await off_screen(watch)
+        await off_loop(watch)
         for feed in (self._settings, self._slow):
             self._app.spawn(feed.keep_running())
         self._settings.wake()
@@ -76,11 +76,11 @@ class Upkeep:
         if self._app.agents:
             self._app.agents.tick(clock.now())
         await self._app.session.voice.rest(if_idle=True)
-        await off_screen(self._watcher.recheck)
+        await off_loop(self._watcher.recheck)
 
     async def _read_settings(self) -> None:
         try:
-            settings = await off_screen(load_settings)
+            settings = await off_loop(load_settings)
         except Problem as problem:
             self._app.home.show_problems({"settings": [str(problem)]})
         else:
@@ -97,7 +97,7 @@ class Upkeep:
             found = available_backends(self._app.settings.model)
             return found[0] if found and first_time("offer") else ""
 
-        if self._app.settings.model.backend == "builtin" and (backend := await off_screen(find)):
+        if self._app.settings.model.backend == "builtin" and (backend := await off_loop(find)):
             key = self._app.host.key("palette")
             self._app.session.offer = tr(
                 f"A model could find the words instead ({backend} is here). When you answer, it would be sent your "

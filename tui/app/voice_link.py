@@ -5,8 +5,8 @@ import time
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from tui.app.threads import off_screen
 from tui.base.problem import Problem
+from tui.base.threads import off_loop
 from tui.base.words import tr
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class VoiceLink:
 
     async def _current(self, model: "Model") -> "Voice":
         desk = self._session.desk
-        persona = await off_screen(lambda: desk.cache.persona)
+        persona = await off_loop(lambda: desk.cache.persona)
 
         def make() -> "Voice":
             from tui.companion.model.sharing import SharedKnowledge
@@ -53,7 +53,7 @@ class VoiceLink:
             return ModelVoice(backend, persona, desk.root, SharedKnowledge(desk), self._used.append)
 
         if self._made_for != (model, persona):
-            voice = await off_screen(make)
+            voice = await off_loop(make)
             if self._made_for != (model, persona):
                 old, self._voice, self._made_for = self._voice, voice, (model, persona)
                 await old.rest() if old else None
@@ -91,7 +91,7 @@ class VoiceLink:
 
     async def _ask(self, model: "Model", check_in: "CheckIn") -> "Reply":
         voice = await self._current(model)
-        return await voice.reply(check_in, await off_screen(self._session.desk.scene), self._streamed)
+        return await voice.reply(check_in, await off_loop(self._session.desk.scene), self._streamed)
 
     def _streamed(self, text: str) -> None:
         self.preview = text
@@ -111,7 +111,7 @@ class VoiceLink:
             return usage.in_words(usage.by_day().get(at.astimezone().date(), {}).get(at, used))
 
         if used.requests:
-            self.usage = await off_screen(record)
+            self.usage = await off_loop(record)
             self._session.redraw()
 
     def interrupt(self) -> bool:

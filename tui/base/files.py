@@ -7,6 +7,7 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -187,6 +188,13 @@ def edit_text(path: Path, change: Callable[[str], str], *, private: bool = False
     """Apply `change` to the file as it is on disk, and return the new text. `change` may be called again."""
     with locked(Path(os.path.realpath(path)).parent):
         return rewrite_text(path, change, private=private)
+
+
+def free_name(wanted: Path, *, keep_suffix: bool = True) -> Path:
+    """That name, or the first of `NAME-2`, `NAME-3` that nothing has. Hold `locked` until it is written."""
+    stem, suffix = (wanted.stem, wanted.suffix) if keep_suffix else (wanted.name, "")
+    names = chain([wanted], (wanted.with_name(f"{stem}-{number}{suffix}") for number in count(2)))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def make_private_folder(folder: Path) -> Path:

@@ -23,6 +23,11 @@ def terms_of(words: str | Sequence[str]) -> list[str]:
     return sorted(dict.fromkeys(fold(text).split()), key=len, reverse=True)
 
 
+def matches(query: str, text: str) -> bool:
+    """Whether the text holds every word of the query."""
+    return all(map(fold(text).__contains__, fold(query).split()))
+
+
 def matching_lines(text: str, terms: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Each line that holds all the terms, with its number from 1."""
     folded = fold(text)

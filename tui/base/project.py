@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui.base import places
-from tui.base.problem import Problem
+from tui.base.problem import Problem, naming
 from tui.base.state import StateFile
 
 
@@ -41,6 +41,11 @@ def project_at(folder: Path) -> Project:
         if os.path.isfile(os.path.join(marker, "HEAD")):
             return Project(tree, tree, True)
     return Project(folder, folder, False)
+
+
+def current_project() -> Project:
+    with naming("."):
+        return project_at(Path.cwd())
 
 
 def git_folder(tree: Path) -> Path:

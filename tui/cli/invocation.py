@@ -15,6 +15,7 @@ from tui.companion.root import find_root, language_for
 from tui.records.chart.chart import Chart, read_chart
 
 if TYPE_CHECKING:
+    from tui.records.scope import Scope
     from tui.schedule.journal import Journal
     from tui.schedule.timetable import Timetable
 
@@ -35,6 +36,13 @@ class Invocation:
         except Problem:
             self.settings = Settings()
             return self.settings
+
+    @cached_property
+    def scope(self) -> "Scope":
+        """The user's own."""
+        from tui.records.scope import Scope
+
+        return Scope(self.settings)
 
     @cached_property
     def known_root(self) -> Path | None:

@@ -14,13 +14,13 @@ from tui.base.project import Project
 from tui.insight import sources
 from tui.insight.commits import own_commits
 from tui.insight.deadline import start_read
-from tui.insight.ownership import is_excluded, main_of
+from tui.insight.ownership import main_of
 from tui.insight.sources import Edited, NewLog, OpenPlan, ProjectPlans, Requests
 from tui.records.cowork.request import Request
 from tui.records.ledger.hotspots import Hotspot
 from tui.records.ledger.projects import covered_projects
-from tui.records.ledger.read import Exclusion
 from tui.records.plan import Finished
+from tui.records.scope import Scope
 
 
 class Work(NamedTuple):
@@ -78,24 +78,24 @@ class Activity(NamedTuple):
         return one_line(f"{project.main.parent.name}/{project.name}" if twins else project.name, 80)
 
 
-def gather(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> Activity:
+def gather(root: Path, since: datetime, now: datetime, scope: Scope) -> Activity:
     """From `since` up to `now`. A source that is broken or slow is left out, with a line in `problems`."""
     problems: list[str] = []
     ledger = places.ledger_folder()
-    covering = start_read(ledger, lambda: covered_projects(root, now, exclusion), list[Project](), problems)
-    editing = start_read(ledger, lambda: sources.edited(since, now, exclusion), Edited(), problems)
+    covering = start_read(ledger, lambda: covered_projects(root, now, scope), list[Project](), problems)
+    editing = start_read(ledger, lambda: sources.edited(since, now, scope), Edited(), problems)
     logging = start_read(
-        places.logs_home(), lambda: sources.new_logs(root, since, now, exclusion), sources.NewLogs(), problems
+        places.logs_home(), lambda: sources.new_logs(root, since, now, scope), sources.NewLogs(), problems
     )
     covered, edited, logs = covering(), editing(), logging()
 
     trees: dict[Path, list[Project]] = defaultdict(list)
     for project in (*covered, *(project for project in edited.trees if project.in_git)):
-        if not is_excluded(project, exclusion):
+        if scope.sees(project):
             trees[project.main] += [main_of(project), project]
     mentioned = (*edited.trees, *(log.project for log in logs.new if log.project), *covered)
-    projects = {project.main: main_of(project) for project in mentioned if not is_excluded(project, exclusion)}
-    begun = [_begin_work(project, trees[main], since, now, exclusion) for main, project in projects.items()]
+    projects = {project.main: main_of(project) for project in mentioned if scope.sees(project)}
+    begun = [_begin_work(project, trees[main], since, now, scope) for main, project in projects.items()]
 
     work, counted = [], set[str]()
     for each in (wait() for wait in begun):
@@ -111,7 +111,7 @@ def gather(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> 
 
 
 def _begin_work(
-    project: Project, trees: Iterable[Project], since: datetime, now: datetime, exclusion: Exclusion
+    project: Project, trees: Iterable[Project], since: datetime, now: datetime, scope: Scope
 ) -> Callable[[], Work]:
     """Starts on what lies in the project's own folders. A folder outside git that was merely edited has no `trees`."""
     problems: list[str] = []
@@ -120,11 +120,11 @@ def _begin_work(
         return lambda: Work(project, (), Counter(), (), (), (), (), (), (), ())
 
     def read_commits() -> list[Commit]:
-        return own_commits(main, since, now, exclusion) if os.path.exists(main / ".git") else []
+        return own_commits(main, since, now, scope) if os.path.exists(main / ".git") else []
 
     committing = start_read(main / ".git", read_commits, list[Commit](), problems)
-    planning = start_read(main, lambda: sources.plans(trees, since, now, exclusion), ProjectPlans(), problems)
-    asking = start_read(main / "ops", lambda: sources.requests(trees, since, now, exclusion), Requests(), problems)
+    planning = start_read(main, lambda: sources.plans(trees, since, now, scope), ProjectPlans(), problems)
+    asking = start_read(main / "ops", lambda: sources.requests(trees, since, now, scope), Requests(), problems)
 
     def wait() -> Work:
         commits, plans, asked = committing(), planning(), asking()

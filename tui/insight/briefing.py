@@ -45,7 +45,7 @@ def _fitting(lines: list[str], room: int) -> list[str]:
 
 
 def _plan_lines(project: Project, evidence: LedgerDays) -> list[str]:
-    own, problems = plans_of(project, evidence.exclusion, partial(_is_own, project))
+    own, problems = plans_of(project, evidence.scope, partial(_is_own, project))
     lines = [tr("Unreadable: ", "読めません: ") + one_line(str(problem)) for problem in problems[:2]]
     if not own:
         return lines

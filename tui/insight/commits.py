@@ -10,14 +10,14 @@ from tui.base.git import Commit, git
 from tui.base.problem import file_problem
 from tui.base.project import git_folder
 from tui.base.words import tr
-from tui.records.ledger.read import Exclusion
 from tui.records.plan.finding import modified
+from tui.records.scope import Scope
 
 # What is left of `--all` without the refs is the HEAD of each worktree, which may be on no branch.
 _LOCAL_WORK = ("--exclude=refs/*", "--all", "--branches", "--no-merges", "--name-only", "--no-renames")
 
 
-def own_commits(main: Path, start: datetime, end: datetime, exclusion: Exclusion) -> list[Commit]:
+def own_commits(main: Path, start: datetime, end: datetime, scope: Scope) -> list[Commit]:
     """Oldest first, by the time of writing, which a rebase keeps. One that touches an excluded file is left out."""
     if not _refs_changed(main, start.timestamp()):
         return []
@@ -33,7 +33,7 @@ def own_commits(main: Path, start: datetime, end: datetime, exclusion: Exclusion
         files = tuple(line.strip('"') for line in lines if line)
         is_own = not email or address.casefold() == email.casefold() or author == name
         in_range = seconds.isdigit() and start.timestamp() <= int(seconds) < end.timestamp()
-        if is_own and in_range and not any(exclusion(f"{main}/{file}") for file in files):
+        if is_own and in_range and not any(scope.hides(f"{main}/{file}") for file in files):
             # A commit that was cherry-picked or rebased onto a second branch is still one piece of work.
             found[seconds, subject, files] = Commit(
                 sha, datetime.fromtimestamp(int(seconds)).astimezone(), subject, files

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from tui.base.problem import Problem, file_problem, naming
+from tui.base.threads import in_background
 from tui.base.words import tr
 
 T = TypeVar("T")
@@ -22,31 +23,26 @@ def start_read(source: Path, read: Callable[[], T], otherwise: T, problems: list
     For a source that fails or is late, the result is `otherwise`, and one line is added to `problems`.
     """
     deadline = time.monotonic() + TIMEOUT
-    results: list[T] = []
-    errors: list[Exception] = []
 
-    def run() -> None:
+    def run() -> T:
         has_turn = _TURNS.acquire(timeout=_WAIT_FOR_A_TURN)  # Sources that hang must not hold up the rest.
         try:
             with naming(source):
-                results.append(read())
-        except Exception as error:  # Raised again on the caller's thread, unless it is a Problem.
-            errors.append(error)
-        if has_turn:
-            _TURNS.release()
+                return read()
+        finally:
+            if has_turn:
+                _TURNS.release()
 
-    # A daemon, unlike a pool's worker: a read from a dead network mount must not keep the program from ending.
-    thread = threading.Thread(target=run, name="source", daemon=True)
-    thread.start()
+    result = in_background(run)
 
     def wait() -> T:
-        thread.join(max(0, deadline - time.monotonic()))
-        if results:
-            return results[0]
-        if errors and not isinstance(errors[0], Problem):
-            raise errors[0]
-        late = file_problem(source, tr("too slow to read, so left out", "読み込みに時間がかかるため省きました"))
-        problems.append(str(errors[0] if errors else late))
+        try:
+            return result.result(max(0, deadline - time.monotonic()))
+        except Problem as problem:
+            problems.append(str(problem))
+        except TimeoutError:
+            late = tr("too slow to read, so left out", "読み込みに時間がかかるため省きました")
+            problems.append(str(file_problem(source, late)))
         return otherwise
 
     return wait

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,24 +15,8 @@ from tui.base.project import Project, project_at, remembered_projects
 from tui.base.state import StateFile
 from tui.records.ledger.location import locator
 from tui.records.ledger.projects import edited_projects
-from tui.records.ledger.read import Exclusion
 from tui.records.logs import project_of
-
-_WORD = re.compile(r"[\w.~/@+-]+")
-_ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)
-
-
-def is_excluded(project: Project, exclusion: Exclusion) -> bool:
-    return exclusion(str(project.tree)) or exclusion(str(project.main))
-
-
-def names_excluded(text: str, tree: Path | None, exclusion: Exclusion) -> bool:
-    """Whether a line names an excluded file. Japanese sets no space around a name, so it is cut both ways."""
-    if not exclusion:
-        return False
-    words = {word.rstrip(".") for pattern in (_WORD, _ASCII_WORD) for word in pattern.findall(text)}
-    paths = (os.path.expanduser(word) for word in words if "." in word or "/" in word)
-    return any(exclusion(os.path.join(tree or "", path)) for path in paths)
+from tui.records.scope import Scope
 
 
 def main_of(project: Project) -> Project:
@@ -74,38 +57,38 @@ class Owner(NamedTuple):
 class LogOwners:
     """A log folder is named after a project, but two projects can have one name, and many can have one slug."""
 
-    def __init__(self, known: Iterable[Project], exclusion: Exclusion) -> None:
-        self._exclusion = exclusion
+    def __init__(self, known: Iterable[Project], scope: Scope) -> None:
+        self._scope = scope
         self._claims: dict[str, set[Project]] = defaultdict(set)
-        self._hidden = {_slug(folder) for folder in _named_by(exclusion)}
+        self._hidden = {_slug(folder) for folder in _named_by(scope)}
         for project in known:
             self._claims[project.slug].add(main_of(project))
-            if is_excluded(project, exclusion):
+            if scope.excludes(project.tree) or scope.excludes(project.main):
                 self._hidden.add(project.slug)
                 if not os.path.isdir(project.tree):  # Deleted, so any folder above may have been the repository.
                     above = (project.tree, *project.tree.parents)
-                    self._hidden |= {_slug(folder) for folder in above if exclusion(str(folder))}
+                    self._hidden |= {_slug(folder) for folder in above if scope.excludes(folder)}
 
     def of(self, log: Path) -> Owner:
         folder = log.parent.name
         if main := project_of(log):
             project = Project(main, main, folder != "_misc")
-            return Owner(project, is_excluded(project, self._exclusion) or self._is_excluded(log))
+            return Owner(project, not self._scope.sees(project) or self._is_excluded(log))
         claims = self._claims[folder]
         only = next((claim for claim in claims if len(claims) == 1 and claim.name == folder), None)
         return Owner(only, folder in self._hidden or self._is_excluded(log))
 
     def _is_excluded(self, log: Path) -> bool:
-        return bool(self._exclusion) and (self._exclusion(str(log)) or self._exclusion(os.path.realpath(log)))
+        return bool(self._scope.globs) and (self._scope.excludes(log) or self._scope.excludes(os.path.realpath(log)))
 
 
 def _slug(folder: Path) -> str:
     return Project(folder, folder, True).slug
 
 
-def _named_by(exclusion: Exclusion) -> Iterator[Path]:
+def _named_by(scope: Scope) -> Iterator[Path]:
     """Folders that the globs name outright, which may be projects that the ledger never saw."""
-    for pattern in exclusion.globs:
+    for pattern in scope.globs:
         path = os.path.expanduser(pattern.strip()).removesuffix("**").rstrip("/")
         if os.path.isabs(path) and "\0" not in path:
             yield from map(Path, [path.removesuffix("/*"), *glob.glob(f"{path}/"), *glob.glob(f"{path}/*/")])

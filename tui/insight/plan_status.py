@@ -11,10 +11,10 @@ from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.words import span, tr
 from tui.insight.staleness import staleness
-from tui.records.ledger.read import Exclusion
 from tui.records.plan import Plan, VerifyResult, find_plans, last_result, read_plan
 from tui.records.plan.finding import find_notes
 from tui.records.plan.notes import latest_entry
+from tui.records.scope import Scope
 from tui.records.sessions.evidence import LedgerDays
 
 
@@ -37,11 +37,11 @@ class PlanStatus(NamedTuple):
         return str(path.relative_to(self.project.tree) if path.is_relative_to(self.project.tree) else path)
 
 
-def plans_of(project: Project, exclusion: Exclusion, wanted: Callable[[Path], bool] = lambda _: True) -> Plans:
+def plans_of(project: Project, scope: Scope, wanted: Callable[[Path], bool] = lambda _: True) -> Plans:
     plans, problems = [], []
     for path in find_plans(project.tree):
         try:
-            plans += [read_plan(path)] if wanted(path) and not exclusion(str(path)) else []
+            plans += [read_plan(path)] if wanted(path) and not scope.hides(path) else []
         except Problem as problem:
             problems.append(problem)
     # PLANS.md is often only the rules for writing plans, so a checklist comes before the order of names.
@@ -62,11 +62,11 @@ def status_of(project: Project, plan: Plan, evidence: LedgerDays) -> PlanStatus:
     return PlanStatus(project, plan, result, *staleness(project, plan, result, evidence))
 
 
-def latest_progress(project: Project, plan: Plan | None, exclusion: Exclusion) -> str:
+def latest_progress(project: Project, plan: Plan | None, scope: Scope) -> str:
     """From the plan or the tree's progress notes, whichever has the later entry."""
     entries = [plan.progress] if plan and plan.progress else []
     notes = find_notes(project.tree)
-    if notes and not exclusion(str(notes)):
+    if notes and not scope.hides(notes):
         try:
             entries.append(latest_entry(read_text(notes).splitlines()))
         except Problem as problem:

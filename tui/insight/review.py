@@ -16,7 +16,7 @@ from tui.records.chart.entries import Entry
 from tui.records.chart.history import Past, read_past
 from tui.records.chart.layout import Part
 from tui.records.chart.stamps import dates_in, read_head
-from tui.records.ledger.read import Exclusion
+from tui.records.scope import Scope
 
 T = TypeVar("T")
 
@@ -81,7 +81,7 @@ class Review(NamedTuple):
         return {day: sum(edits for at, edits in hours.items() if at.date() == day) for day in self.period.days}
 
 
-def review(root: Path, period: Period, now: datetime, exclusion: Exclusion) -> Review:
+def review(root: Path, period: Period, now: datetime, scope: Scope) -> Review:
     start, end = clock.day_range(period.first, period.length)
     problems: list[str] = []
 
@@ -103,7 +103,7 @@ def review(root: Path, period: Period, now: datetime, exclusion: Exclusion) -> R
     action = chart.next_action
     if action and action.stamp and action.stamp.at.date() > period.days[-1]:
         action = None
-    activity = gather(root, start, min(end, now), exclusion)
+    activity = gather(root, start, min(end, now), scope)
     return Review(period, actions, memos, action, activity, now, [*problems, *activity.problems])
 
 

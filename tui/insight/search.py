@@ -15,15 +15,14 @@ from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
 from tui.index.logs import forget_all_but, log_folders, logs_that_may_hold
-from tui.insight.ownership import LogOwners, is_excluded, known_projects, main_of, names_excluded, nobodys
-from tui.insight.sources import is_own_file
+from tui.insight.ownership import LogOwners, known_projects, main_of, nobodys
 from tui.records.chart.chart import Chart
 from tui.records.chart.entries import Placed
 from tui.records.cowork.request import read_requests
 from tui.records.cowork.result import result_path
-from tui.records.ledger.read import Exclusion
 from tui.records.logs import Listed
 from tui.records.plan.finding import find_notes, find_plans, modified
+from tui.records.scope import Scope
 
 Source = Literal["chart", "archive", "plan", "cowork", "log"]
 SOURCES: dict[Source, Phrase] = {
@@ -52,39 +51,38 @@ def search(
     root: Path,
     words: str | Sequence[str],
     now: datetime,
-    exclusion: Exclusion,
-    allowed: Callable[[Project], bool] | None = None,
+    scope: Scope,
     *,
     report: Callable[[Problem], object] = lambda _: None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Iterator[Hit]:
     """Lines that hold all the words, source by source. In the chart, the words may be anywhere in one entry.
 
-    With `allowed`, only the chart, the archive and those projects are searched. `report` hears of what is left out.
+    `report` hears of what is left out.
     """
     if terms := terms_of(words):
-        yield from _Search(terms, now, exclusion, allowed, report, cancelled).everywhere(root)
+        yield from _Search(terms, now, scope, report, cancelled).everywhere(root)
 
 
 class _Search(NamedTuple):
     terms: list[str]
     now: datetime
-    exclusion: Exclusion
-    allowed: Callable[[Project], bool] | None
+    scope: Scope
     report: Callable[[Problem], object]
     cancelled: Callable[[], bool]
 
     def everywhere(self, root: Path) -> Iterator[Hit]:
-        yield from self._in_chart(root / places.CHART, "chart")
-        yield from self._in_chart(root / places.ARCHIVE, "archive")
+        if self.scope.sees_chart:
+            yield from self._in_chart(root / places.CHART, "chart")
+            yield from self._in_chart(root / places.ARCHIVE, "archive")
         if self.cancelled():
             return
         known = known_projects(root)
         trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
-        projects = list(filter(self._may_read, trees))
+        projects = list(filter(self.scope.sees, trees))
         yield from self._each_once(projects, self._in_plans)
         yield from self._each_once(projects, self._in_results)
-        yield from self._in_logs(LogOwners(known, self.exclusion))
+        yield from self._in_logs(LogOwners(known, self.scope))
 
     @contextmanager
     def _reading(self, path: Path) -> Iterator[None]:
@@ -93,11 +91,6 @@ class _Search(NamedTuple):
                 yield
         except Problem as problem:
             self.report(problem)
-
-    def _may_read(self, project: Project | None) -> bool:
-        if project is None:
-            return self.allowed is None
-        return not is_excluded(project, self.exclusion) and (self.allowed is None or self.allowed(main_of(project)))
 
     def _changed(self, path: Path) -> date:
         return date.fromtimestamp(min(modified(path), self.now.timestamp()))
@@ -151,16 +144,16 @@ class _Search(NamedTuple):
                 yield from self._in_file(path, "cowork", day, project)
 
     def _in_file(self, path: Path, source: Source, day: date, project: Project) -> Iterator[Hit]:
-        if is_own_file(path, project.tree, self.exclusion):
+        if self.scope.may_open(path, project.tree):
             with self._reading(path):
                 for number, line in matching_lines(read_text(path), self.terms):
-                    if not names_excluded(line, project.tree, self.exclusion):
+                    if not self.scope.hides_line(line, project.tree):
                         yield Hit(day, source, path, number, line, "", main_of(project))
 
     def _in_logs(self, owners: LogOwners) -> Iterator[Hit]:
         logs: list[Listed] = []
         with self._reading(places.logs_home()):
-            folders = [folder for folder in log_folders() if not self.exclusion(str(folder))]
+            folders = [folder for folder in log_folders() if not self.scope.excludes(folder)]
             forget_all_but(folders)
             for folder in takewhile(lambda _: not self.cancelled(), folders):
                 with self._reading(folder):
@@ -175,10 +168,14 @@ class _Search(NamedTuple):
                 if path.suffix.lower() in (".md", ".txt") and not owners.of(path).hidden:  # Pictures lie here too.
                     self.report(problem)
                 continue
-            if (first := next(lines, None)) and not (owner := owners.of(path)).hidden and self._may_read(owner.project):
+            if (
+                (first := next(lines, None))
+                and not (owner := owners.of(path)).hidden
+                and self.scope.sees(owner.project)
+            ):
                 day, project = log.modified.date(), owner.project or nobodys(path)
                 for number, line in chain([first], lines):
-                    if not names_excluded(line, owner.project and owner.project.tree, self.exclusion):
+                    if not self.scope.hides_line(line, owner.project and owner.project.tree):
                         yield Hit(day, "log", path, number, line, "", project)
 
 

@@ -1,6 +1,5 @@
 """Each source of activity, read for a stretch of time with `[ledger] exclude` applied."""
 
-import os
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
@@ -14,16 +13,17 @@ from tui.base.problem import Problem, tilde
 from tui.base.project import Project
 from tui.base.words import count, tr
 from tui.index.logs import log_folders, logs_between
-from tui.insight.ownership import LogOwners, known_projects, names_excluded
+from tui.insight.ownership import LogOwners, known_projects
 from tui.insight.plan_status import plans_of
 from tui.records.cowork.request import Request, ended_between
 from tui.records.cowork.shown import shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Exclusion, FileEdit, edits_between
+from tui.records.ledger.read import FileEdit, edits_between
 from tui.records.logs import title_of
 from tui.records.plan import Finished, Item, Plan, VerifyResult, finished_between, last_result
 from tui.records.plan.finding import modified
+from tui.records.scope import Scope
 
 # Every time zone is a whole number of quarter hours from UTC, so a quarter lies in one local hour.
 _QUARTER = 900
@@ -37,9 +37,9 @@ class Edited(NamedTuple):
     problems: Sequence[str] = ()
 
 
-def edited(since: datetime, now: datetime, exclusion: Exclusion) -> Edited:
+def edited(since: datetime, now: datetime, scope: Scope) -> Edited:
     """The edits that hotspots count: those of the chart, plans, logs and requests are not work on a project."""
-    edits = edits_between(since, now, exclusion)
+    edits = edits_between(since, now, scope)
     quarters: dict[str, array[int]] = defaultdict(lambda: array("l"))
 
     def noting_times() -> Iterator[FileEdit]:
@@ -83,7 +83,7 @@ class NewLogs(NamedTuple):
     problems: Sequence[str] = ()
 
 
-def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -> NewLogs:
+def new_logs(root: Path, since: datetime, now: datetime, scope: Scope) -> NewLogs:
     """Oldest first. A folder that has not changed has no new log, and is not listed."""
     recent, problems = [], []
     for folder in log_folders():
@@ -91,13 +91,13 @@ def new_logs(root: Path, since: datetime, now: datetime, exclusion: Exclusion) -
             if modified(folder) >= since.timestamp():
                 recent += logs_between(folder, since, now)
         except Problem as problem:
-            problems += [] if exclusion(str(folder)) else [str(problem)]
-    owners, new = LogOwners(known_projects(root) if recent else (), exclusion), []
+            problems += [] if scope.excludes(folder) else [str(problem)]
+    owners, new = LogOwners(known_projects(root) if recent else (), scope), []
     for log in sorted(recent, key=lambda log: log.modified):
         project, hidden = owners.of(log.path)
         if not hidden:
             title = title_of(log.path)
-            if not title or names_excluded(title, project and project.tree, exclusion):
+            if not title or scope.hides_line(title, project and project.tree):
                 title = log.path.stem
             new.append(NewLog(log.path, log.modified, title, project))
     return NewLogs(new, problems)
@@ -116,20 +116,20 @@ class ProjectPlans(NamedTuple):
     problems: Sequence[str] = ()
 
 
-def plans(trees: Iterable[Project], since: datetime, now: datetime, exclusion: Exclusion) -> ProjectPlans:
+def plans(trees: Iterable[Project], since: datetime, now: datetime, scope: Scope) -> ProjectPlans:
     """Each worktree has a copy of the plan. An item counts once, and the copy that is furthest along speaks."""
     finished: dict[tuple[Path, str, int], Finished] = {}
     copies: dict[Path, list[Plan]] = defaultdict(list)
     problems: list[str] = []
     for project in trees:
         tree, alike = project.tree, Counter[tuple[Path, str]]()
-        found = plans_of(project, exclusion)
+        found = plans_of(project, scope)
         problems += map(str, found.problems)
         for plan in found.readable:
-            if is_own_file(plan.path, tree, exclusion):
+            if scope.may_open(plan.path, tree):
                 copies[plan.path.relative_to(tree)].append(plan)
         for item in finished_between(tree, since, now):
-            if is_own_file(item.plan, tree, exclusion) and not names_excluded(item.text, tree, exclusion):
+            if scope.may_open(item.plan, tree) and not scope.hides_line(item.text, tree):
                 name = item.plan.relative_to(tree), item.text
                 alike[name] += 1
                 finished[*name, alike[name]] = min(item, finished.get((*name, alike[name]), item))
@@ -138,17 +138,11 @@ def plans(trees: Iterable[Project], since: datetime, now: datetime, exclusion: E
         plan = max(each, key=lambda plan: (plan.done or 0, modified(plan.path)))
         last = max(filter(None, map(last_result, each)), key=lambda result: result.at, default=None)
         tree = plan.path.parents[len(within.parts) - 1]
-        upcoming = None if plan.next_item and names_excluded(plan.next_item.text, tree, exclusion) else plan.next_item
+        upcoming = None if plan.next_item and scope.hides_line(plan.next_item.text, tree) else plan.next_item
         failure = last if last and not last.passed else None
         if upcoming or failure:
             standing.append(OpenPlan(plan, upcoming, failure))
     return ProjectPlans(sorted(finished.values()), standing, problems)
-
-
-def is_own_file(path: Path, tree: Path, exclusion: Exclusion) -> bool:
-    """A link in a cloned repository could lead to an excluded file, or to a project that no model may hear of."""
-    real = Path(os.path.realpath(path))
-    return real.is_relative_to(tree) and not exclusion(str(path)) and not exclusion(str(real))
 
 
 class Requests(NamedTuple):
@@ -157,18 +151,18 @@ class Requests(NamedTuple):
     problems: Sequence[str] = ()
 
 
-def requests(trees: Sequence[Project], since: datetime, now: datetime, exclusion: Exclusion) -> Requests:
+def requests(trees: Sequence[Project], since: datetime, now: datetime, scope: Scope) -> Requests:
     """A request that was committed has a copy in each worktree, and counts once."""
 
     def each_once(found: Iterable[Request]) -> list[Request]:
         kept: dict[str, Request] = {}
         for request in found:
-            hidden = names_excluded(request.title, request.tree, exclusion)
+            hidden = scope.hides_line(request.title, request.tree)
             is_news = request.id not in kept or (kept[request.id].is_open and not request.is_open)
-            if is_news and not hidden and is_own_file(request.path, request.tree, exclusion):
+            if is_news and not hidden and scope.may_open(request.path, request.tree):
                 kept[request.id] = request
         return list(kept.values())
 
-    shown, problems = shown_requests(project.tree for project in trees)
+    shown, problems = shown_requests((project.tree for project in trees), scope)
     ended = each_once(request for project in trees for request in ended_between(project.tree, since, now))
     return Requests(ended, each_once(shown), [str(problem) for problem in problems])

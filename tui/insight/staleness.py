@@ -83,7 +83,7 @@ def _work_since(project: Project, plan: Plan, changed: float, newer: int, eviden
     if all_read and days:  # Only the oldest day can hold edits from before the change.
         days[-1] = [edit for edit in days[-1] if datetime.fromisoformat(edit.ts) > moment]
     for file, times in Counter(edit.file for day in days for edit in day).items():
-        if file not in own and not is_notes(file) and not evidence.exclusion(file):
+        if file not in own and not is_notes(file) and not evidence.scope.hides(file):
             edits += times
     parts = []
     if edits:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.cowork import answer, by_hand
+from tests.support.scope import scope_of
 from tui.base import words
 from tui.base.problem import Problem
 from tui.companion.cowork.requests import cancel, finish, new_request
@@ -77,10 +78,10 @@ def test_an_ended_request_makes_way_and_is_shown_until_it_is_dismissed(home):
     kept = first.path.read_bytes()
     second = new_request(home, "Second", NOW)
     assert second.path == first.path
-    [shown_open, moved], _ = shown_requests([home])
+    [shown_open, moved], _ = shown_requests([home], scope_of())
     assert (shown_open.id, moved.id, moved.path.parent.name) == (second.id, first.id, "archive")
     dismiss(moved)
-    assert [request.id for request in shown_requests([home])[0]] == [second.id]
+    assert [request.id for request in shown_requests([home], scope_of())[0]] == [second.id]
     assert moved.path.read_bytes() == kept
 
 

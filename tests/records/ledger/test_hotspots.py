@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 
 from tests.support.home import git, repository
 from tests.support.ledger import add, record
+from tests.support.scope import scope_of
 from tui.base.project import project_at, remember
 from tui.records.ledger.hotspots import Ranking, TodaysHotspots, hotspots
 from tui.records.ledger.location import locator
 from tui.records.ledger.projects import covered_projects
-from tui.records.ledger.read import Exclusion, FileEdit
+from tui.records.ledger.read import FileEdit
 
 NOW = datetime.fromisoformat("2026-08-10T13:00:00+09:00")
 
@@ -25,7 +26,7 @@ def test_worktree_copies_and_unicode_spellings_count_as_one_file(home):
     record(NOW, api / "src/ガ.py")
     record(NOW, api / ".claude/worktrees/deleted/src/ガ.py")
     record(NOW + timedelta(seconds=1), home / "copy/src/カ\u3099.py")
-    today = TodaysHotspots(Exclusion())
+    today = TodaysHotspots(scope_of())
     assert ranked(today) == [("api", "src/ガ.py", 3), ("api", "README.md", 2)]
     assert today.refresh(NOW)[0].file == home / "copy/src/カ\u3099.py"
 
@@ -35,11 +36,11 @@ def test_our_own_records_and_excluded_files_are_left_out(home):
     for name in ("notes/chart.md", "cclogs/api/a.md", "api/ops/active/cowork-pending.md", "api/PLAN.md", "api/.env"):
         record(NOW, home / name)
     record(NOW, api / "src/plan.md")
-    assert ranked(TodaysHotspots(Exclusion([".env"]))) == [("api", "src/plan.md", 1)]
+    assert ranked(TodaysHotspots(scope_of([".env"]))) == [("api", "src/plan.md", 1)]
 
 
 def test_the_pane_follows_appends_counts_bad_lines_and_empties_at_midnight():
-    today = TodaysHotspots(Exclusion())
+    today = TodaysHotspots(scope_of())
     record(NOW, "/x/a", times=2)
     assert ranked(today) == [("x", "a", 2)]
     record(NOW, "/x/b", times=3)
@@ -64,7 +65,7 @@ def test_ranking_bit_by_bit_gives_the_same_top_as_all_at_once(batches):
 
 def test_the_app_covers_the_root_recent_repositories_and_remembered_projects(home):
     def covered(*globs):
-        return [project.tree.name for project in covered_projects(home / "root", NOW, Exclusion(globs))]
+        return [project.tree.name for project in covered_projects(home / "root", NOW, scope_of(globs))]
 
     for name, days in (("old", 7.1), ("api", 6.9), ("web", 1), ("api", 3)):
         record(NOW - timedelta(days=days), home / name / f"src/{days}/a.py")
@@ -80,7 +81,7 @@ def test_the_app_covers_the_root_recent_repositories_and_remembered_projects(hom
 
 def test_covering_projects_reads_a_large_ledger_once_whatever_is_asked_in_between(home, monkeypatch):
     def covered(now=NOW):
-        return [project.name for project in covered_projects(None, now, Exclusion())]
+        return [project.name for project in covered_projects(None, now, scope_of())]
 
     api = repository(home / "api")
     record(NOW - timedelta(days=20), api / "a.py", times=2000)

@@ -7,16 +7,17 @@ from hypothesis import strategies as st
 
 from tests.support.home import git, repository, write
 from tests.support.ledger import add, line, record
+from tests.support.scope import scope_of
 from tui.base import clock
 from tui.records.ledger.append import append
-from tui.records.ledger.read import Edits, Exclusion, Tail, edits_between, file_of
+from tui.records.ledger.read import Edits, Tail, edits_between, file_of
 
 DAY = date(2026, 8, 10)
 NOON = "2026-08-10T03:00:00Z"
 
 
 def read(*span):
-    edits = edits_between(*(span or clock.day_range(DAY)), Exclusion())
+    edits = edits_between(*(span or clock.day_range(DAY)), scope_of())
     return [edit.file for edit in edits], edits.bad_lines
 
 
@@ -81,7 +82,7 @@ def test_a_large_file_gives_the_same_hours_at_every_read_also_out_of_order_and_a
     assert read(*hour) == read(*hour) == (expected, 1)
     record(hour[0], "/late")
     assert read(*hour) == ([*expected, "/late"], 1)
-    assert follow(Tail(Exclusion()))[1] == [*(f"/{n}" for n in range(20_000)), "/late"]
+    assert follow(Tail(scope_of()))[1] == [*(f"/{n}" for n in range(20_000)), "/late"]
     write(path, "".join(reversed(lines)) + "\n" * 200)
     assert read(*hour) == read(*hour) == (expected[::-1], 0)
 
@@ -99,13 +100,13 @@ def test_a_long_line_within_the_limit_is_read():
 def test_a_file_that_cannot_be_read_is_reported_and_the_other_still_shows():
     record(NOON, "/a")
     os.mkfifo(file_of(date(2026, 8, 9)))
-    edits = edits_between(*clock.day_range(DAY), Exclusion())
+    edits = edits_between(*clock.day_range(DAY), scope_of())
     assert [edit.file for edit in edits] == ["/a"]
     assert "2026-08-09.jsonl" in str(edits.problems[0])
 
 
 def test_the_tail_gives_only_what_is_new_and_waits_for_an_unfinished_line():
-    tail = Tail(Exclusion())
+    tail = Tail(scope_of())
     assert follow(tail) == (True, [])
     add(DAY, line(NOON, "/a") + line(NOON, "/b")[:30])
     assert follow(tail) == (False, ["/a"])
@@ -116,7 +117,7 @@ def test_the_tail_gives_only_what_is_new_and_waits_for_an_unfinished_line():
 
 
 def test_the_tail_starts_again_after_a_file_is_cut_rewritten_replaced_or_removed(home):
-    tail, path = Tail(Exclusion()), record(NOON, "/a", times=3)
+    tail, path = Tail(scope_of()), record(NOON, "/a", times=3)
     follow(tail)
     write(path, line(NOON, "/a"))
     assert follow(tail) == (True, ["/a"])
@@ -143,19 +144,19 @@ def test_the_tail_starts_again_after_a_file_is_cut_rewritten_replaced_or_removed
     ],
 )
 def test_exclusion_globs(glob, hidden, shown):
-    assert (Exclusion([glob])(hidden), Exclusion([glob])(shown)) == (True, False)
+    assert (scope_of([glob]).hides(hidden), scope_of([glob]).hides(shown)) == (True, False)
 
 
 def test_an_excluded_project_is_also_excluded_through_a_worktree_or_a_symlink(home):
     git(repository(home / "client"), "worktree", "add", home / "copy")
     (home / "link").symlink_to(home / "client")
     for glob in ("~/client/**", "~/link"):
-        assert all(Exclusion([glob])(f"{home}/{name}/src/a.py") for name in ("client", "copy", "link"))
-        assert not Exclusion([glob])(f"{home}/other/a.py")
+        assert all(scope_of([glob]).hides(f"{home}/{name}/src/a.py") for name in ("client", "copy", "link"))
+        assert not scope_of([glob]).hides(f"{home}/other/a.py")
 
 
 def test_an_unfinished_line_past_the_limit_is_counted_once_and_the_next_record_is_read():
-    tail, day = Tail(Exclusion()), date(2026, 8, 10)
+    tail, day = Tail(scope_of()), date(2026, 8, 10)
     add(day, bytes(3 * 1024 * 1024))
     assert (list(tail.read(day)[1]), tail.bad_lines) == ([], 1)
     add(day, "\n" + line("2026-08-10T03:00:00Z", "/a"))
@@ -167,5 +168,5 @@ def test_an_unfinished_line_past_the_limit_is_counted_once_and_the_next_record_i
 def test_lines_that_a_hook_appends_to_a_file_saved_as_utf_16_are_read_with_it(encoding, appended):
     path = add(DAY, ("\ufeff" + line(NOON, "/saved")).encode(encoding))
     append(str(path.parent), datetime.fromisoformat(NOON).timestamp(), "s1", "main", "Edit", [appended])
-    edits = Edits([path], None, Exclusion())
+    edits = Edits([path], None, scope_of())
     assert ([edit.file for edit in edits], edits.bad_lines) == (["/saved", appended], 0)

@@ -14,11 +14,11 @@ from tui.base.files import edit_text, read_text
 from tui.base.problem import Problem
 from tui.base.project import project_at
 from tui.base.settings import load_settings
-from tui.records.ledger.read import Exclusion
 from tui.records.plan.finding import find_plans, modified, read_plan
 from tui.records.plan.own_lines import OPT_IN
 from tui.records.plan.sightings import sight
 from tui.records.plan.versions import in_tree, is_mid_operation
+from tui.records.scope import Scope
 from tui.records.sessions.evidence import LedgerDays
 from tui.records.sessions.life import Recorder
 from tui.records.sessions.report import ending, stamp, summary
@@ -36,7 +36,7 @@ def handle(payload: dict[str, Any], now: datetime) -> str:
         return ""
     settings = load_settings()
     speak_as_set()
-    project, evidence = project_at(Path(text("cwd"))), LedgerDays(Exclusion(settings.ledger.exclude), now)
+    project, evidence = project_at(Path(text("cwd"))), LedgerDays(Scope(settings), now)
     recorder = Recorder(session_id, project, text("transcript_path"), evidence)
     match event:
         case "SessionStart":

@@ -5,7 +5,6 @@ import json
 import os
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from tui.agents.install import commands, skills, wiring
 from tui.agents.install.json_patch import patched
 from tui.agents.install.wiring import Json, Receipt
 from tui.base import places
-from tui.base.files import edit_text, locked, make_private_folder, open_text, read_bytes, write_atomic
+from tui.base.files import edit_text, free_name, locked, make_private_folder, open_text, read_bytes, write_atomic
 from tui.base.nesting import parse_json
 from tui.base.problem import Problem, file_problem, naming, tilde
 from tui.base.state import StateFile
@@ -121,9 +120,8 @@ class Change(NamedTuple):
 
 
 def _back_up(path: Path, now: datetime) -> Path:
-    stem = f"{path}.backup-{now:%Y%m%d-%H%M%S}"
     with locked(path.parent):
-        backup = next(name for n in count(1) if not os.path.lexists(name := Path(stem if n == 1 else f"{stem}-{n}")))
+        backup = free_name(Path(f"{path}.backup-{now:%Y%m%d-%H%M%S}"), keep_suffix=False)
         write_atomic(backup, read_bytes(path), private=True)  # Settings can hold keys.
     return backup
 

@@ -12,14 +12,15 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches, nothing_matches
+from tui.app.dialogs import nothing_matches
 from tui.app.lines import GOOD, MUTED, NOTICE, fit, line
 from tui.app.panes import request_rows
 from tui.app.rows import Row
 from tui.base import clock
+from tui.base.matching import matches
 from tui.base.plain import one_line
-from tui.base.problem import Problem, naming, tilde
-from tui.base.project import Project, project_at, remembered_file
+from tui.base.problem import Problem, tilde
+from tui.base.project import Project, current_project, remembered_file
 from tui.base.words import span, tr
 from tui.companion.cowork import requests as cowork
 from tui.companion.cowork.news import claim
@@ -30,8 +31,8 @@ from tui.records.cowork.result import read_result
 from tui.records.cowork.shown import shown_requests, watched_paths
 from tui.records.cowork.status import CANCELLED, COMPLETED, FAILED
 from tui.records.cowork.writing import dismiss, has_ended
-from tui.records.ledger.exclusion import Exclusion
 from tui.records.ledger.projects import covered_projects
+from tui.records.scope import Scope
 
 _WIDEST_COLUMN = 16
 
@@ -42,7 +43,7 @@ class Cowork(Tab):
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         projects = self._projects(now)
-        requests, problems = shown_requests(projects, self.host.exclusion)
+        requests, problems = shown_requests(projects, self.host.scope)
         found = [
             (request, projects[request.tree])
             for request in requests
@@ -68,7 +69,7 @@ class Cowork(Tab):
         yield Page(rows, nothing, heading if rows else None, list(map(str, problems)))
 
     async def open(self, row: Row) -> None:
-        account = partial(_account, row.data, self.host.exclusion, self.host.key("dismiss_request"))
+        account = partial(_account, row.data, self.host.scope, self.host.key("dismiss_request"))
         await self.host.read(row.data.title, account, row=row)
 
     async def do_new_request(self, row: Row | None) -> None:
@@ -112,14 +113,13 @@ class Cowork(Tab):
         self.host.say(tr(f"Put away: {place}", f"片付けました: {place}"))
 
     def _projects(self, now: datetime) -> dict[Path, Project]:
-        return {project.tree: project for project in covered_projects(self.host.root, now, self.host.exclusion)}
+        return {project.tree: project for project in covered_projects(self.host.root, now, self.host.scope)}
 
     def _places(self) -> list[Project]:
         """The repository that the app was started in comes first, and the root last."""
         root, *others = self._projects(clock.now()).values()
-        with naming("."):
-            here = project_at(Path.cwd())
-        first = [here] if here.in_git and not self.host.exclusion(str(here.tree)) else []
+        here = current_project()
+        first = [here] if here.in_git and not self.host.scope.hides(here.tree) else []
         return list(dict.fromkeys([*first, *others, root]))
 
     async def _hand_over(self, request: Request) -> None:
@@ -148,7 +148,7 @@ class Cowork(Tab):
         # Not `host.work`, whose thread would be dropped at exit with the request still marked as in progress.
         stop, thread = threading.Event(), ThreadPoolExecutor(1)
         try:
-            run = thread.submit(run_request, request, self.host.exclusion, clock.now, stopped=stop.is_set)
+            run = thread.submit(run_request, request, self.host.scope, clock.now, stopped=stop.is_set)
             await asyncio.wrap_future(run)
         finally:
             stop.set()
@@ -191,14 +191,14 @@ def _draw(cells: Sequence[str], title: str, colour: str, widths: Sequence[int], 
     return start + line((project + gap, MUTED), title)
 
 
-def _account(request: Request, excluded: Exclusion, dismiss_key: str) -> str:
+def _account(request: Request, scope: Scope, dismiss_key: str) -> str:
     """How it stands; then its result, or else what was asked."""
     by = one_line(request.fields.get("completed_by", ""))
     standing = (request.label, request.time_left(clock.now()), by, one_line(request.reason, 2000))
     lines, text = ["  ".join(filter(None, standing)), tilde(request.path)], request.body
     if request.is_open:
         lines[1] = paste_line(request)
-    elif (result := read_result(request, excluded)).text or request.status == COMPLETED:
+    elif (result := read_result(request, scope)).text or request.status == COMPLETED:
         lines[1], text = tr("Result: ", "結果: ") + result.note, result.text or text
     if not request.is_open:
         lines.append(tr(f"In the list, {dismiss_key} puts it away.", f"一覧に戻って {dismiss_key} で片付けられます。"))

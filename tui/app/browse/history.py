@@ -8,11 +8,12 @@ from pathlib import Path
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches, nothing_matches
+from tui.app.dialogs import nothing_matches
 from tui.app.host import Host
 from tui.app.lines import GOOD, MUTED, STRONG, fit, line
 from tui.app.rows import Row
 from tui.base import places
+from tui.base.matching import matches
 from tui.base.problem import Problem
 from tui.base.words import tr
 from tui.companion.checkin.lists import put_entry

@@ -15,11 +15,12 @@ from textual.content import Content
 from tui.app.bars import spread
 from tui.app.browse.dated import DatedTab, columns, hour_labels
 from tui.app.browse.tab import Page
-from tui.app.dialogs import matches, nothing_matches
+from tui.app.dialogs import nothing_matches
 from tui.app.host import Host
 from tui.app.lines import MUTED, STRONG, bar, fit, line, path_within
 from tui.app.rows import Row
 from tui.base import clock, places
+from tui.base.matching import matches
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
 from tui.base.words import WEEKDAYS, count, language, short_day, tr
@@ -35,7 +36,7 @@ _ROOMY = 90
 class Ledger(DatedTab):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._files = TouchedFiles(host.exclusion)
+        self._files = TouchedFiles(host.scope)
         self._typed_day: date | None = None
         self._day_before_typing = self.day
 
@@ -44,8 +45,8 @@ class Ledger(DatedTab):
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         query = self._without_date(query, now.date())
-        if (exclusion := self.host.exclusion).globs != self._files.exclusion.globs:
-            self._files = TouchedFiles(exclusion)
+        if (scope := self.host.scope).globs != self._files.scope.globs:
+            self._files = TouchedFiles(scope)
         period = self.period
         everything = self._files.refresh(*period)
         files = [each for each in map(partial(_narrowed, query), everything) if each.touches] if query else everything

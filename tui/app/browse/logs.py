@@ -11,20 +11,20 @@ from typing import NamedTuple
 from textual.content import Content
 
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches
 from tui.app.host import Host
 from tui.app.lines import MUTED, fit, line
 from tui.app.rows import Row
 from tui.base import places
 from tui.base.files import read_text
+from tui.base.matching import matches
 from tui.base.plain import one_line
 from tui.base.problem import Problem
 from tui.base.words import count, tr
 from tui.index.logs import log_folders
-from tui.insight.ownership import LogOwners, known_projects, names_excluded, nobodys
-from tui.records.ledger.read import Exclusion
+from tui.insight.ownership import LogOwners, known_projects, nobodys
 from tui.records.logs import Listed, listed, title_of, unstamped
 from tui.records.plan.finding import modified
+from tui.records.scope import Scope
 
 _FIRST_SCREEN = 60
 _BETWEEN_PAGES = 0.2
@@ -49,14 +49,14 @@ class Logs(Tab):
         return places.logs_home(), *sorted(log_folders(), key=modified, reverse=True)
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
-        exclusion, rows, problems = self.host.exclusion, list[Row](), list[str]()
-        if exclusion.globs != self._globs:
-            self._globs, self._described = exclusion.globs, {}
-        owners = cache(lambda: LogOwners(known_projects(self.host.root), exclusion))
+        scope, rows, problems = self.host.scope, list[Row](), list[str]()
+        if scope.globs != self._globs:
+            self._globs, self._described = scope.globs, {}
+        owners = cache(lambda: LogOwners(known_projects(self.host.root), scope))
         due = time.monotonic() + _BETWEEN_PAGES
-        for log in _every_log(exclusion, problems):
+        for log in _every_log(scope, problems):
             if is_new := log not in self._described:
-                self._described[log] = _describe(log, owners(), exclusion)
+                self._described[log] = _describe(log, owners(), scope)
             if (found := self._described[log]) and (not query or matches(query, found.searched)):
                 rows.append(found.row)
             # A shorter list would take the cursor off the row that the user has moved to.
@@ -78,23 +78,23 @@ class Logs(Tab):
             self.host.edit(row.data)
 
 
-def _every_log(exclusion: Exclusion, problems: list[str]) -> list[Listed]:
+def _every_log(scope: Scope, problems: list[str]) -> list[Listed]:
     found = []
     for folder in log_folders():
         try:
-            found += [] if exclusion(str(folder)) else listed(folder)
+            found += [] if scope.excludes(folder) else listed(folder)
         except Problem as problem:
             problems.append(str(problem))
     return sorted(found, reverse=True)
 
 
-def _describe(log: Listed, owners: LogOwners, exclusion: Exclusion) -> _Described | None:
+def _describe(log: Listed, owners: LogOwners, scope: Scope) -> _Described | None:
     path = log.path
     project, hidden = owners.of(path)
     if hidden:
         return None
     title = one_line(title_of(path))
-    if names_excluded(title, project and project.tree, exclusion):
+    if scope.hides_line(title, project and project.tree):
         title = ""
     place = project.name if project else path.parent.name
     named = title or one_line(path.name)

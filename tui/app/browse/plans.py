@@ -12,11 +12,12 @@ from textual.content import Content
 
 from tui.app.bars import spread
 from tui.app.browse.tab import Page, Tab
-from tui.app.dialogs import matches, nothing_matches
+from tui.app.dialogs import nothing_matches
 from tui.app.host import Host
 from tui.app.lines import BAD, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, paragraphs
 from tui.app.rows import Row
 from tui.base import clock
+from tui.base.matching import matches
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
 from tui.base.project import git_folder, remembered_file
@@ -42,7 +43,7 @@ class Plans(Tab):
     def paths(self, now: datetime) -> Iterable[Path]:
         # Not the ledger: a busy agent would have git asked about every project, several times a second.
         yield from (remembered_file().path, results_folder())
-        for project in covered_projects(self.host.root, now, self.host.exclusion):
+        for project in covered_projects(self.host.root, now, self.host.scope):
             plans = find_plans(project.tree)
             yield from plans or [project.tree / "PLAN.md"]
             if plans and project.in_git:
@@ -52,9 +53,9 @@ class Plans(Tab):
         """Git is asked about each plan, so the last load shows meanwhile, or else each plan as it comes."""
         if self._known:
             yield _page(*self._known, query, now)
-        evidence, statuses, problems = LedgerDays(self.host.exclusion, now), list[PlanStatus](), list[str]()
-        for project in covered_projects(self.host.root, now, evidence.exclusion):
-            plans = plans_of(project, evidence.exclusion)
+        evidence, statuses, problems = LedgerDays(self.host.scope, now), list[PlanStatus](), list[str]()
+        for project in covered_projects(self.host.root, now, evidence.scope):
+            plans = plans_of(project, evidence.scope)
             problems += map(str, plans.problems)
             for plan in plans.readable:
                 if superseded():
@@ -68,7 +69,7 @@ class Plans(Tab):
     async def open(self, row: Row) -> None:
         def text() -> str:
             status = self._as_it_is_now(row.data)
-            progress = latest_progress(status.project, status.plan, self.host.exclusion)
+            progress = latest_progress(status.project, status.plan, self.host.scope)
             lines = [tally(status.plan), *(f"{label}: {text}" for label, text in facts(status, progress, clock.now()))]
             return "\n".join([*lines, "", *(listing(status.plan) or [status.plan.text])])
 
@@ -96,10 +97,10 @@ class Plans(Tab):
             await self.host.live(title, partial(_run, status, list(choices.values())[picked]))
 
     def _as_it_is_now(self, status: PlanStatus) -> PlanStatus:
-        plans = plans_of(status.project, self.host.exclusion)
+        plans = plans_of(status.project, self.host.scope)
         for plan in plans.readable:
             if plan.path == status.plan.path:
-                return status_of(status.project, plan, LedgerDays(self.host.exclusion, clock.now()))
+                return status_of(status.project, plan, LedgerDays(self.host.scope, clock.now()))
         raise file_problem(status.plan.path, tr("gone, or no longer readable", "なくなったか、読めなくなりました"))
 
 

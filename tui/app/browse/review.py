@@ -11,11 +11,12 @@ from textual.content import Content
 from tui.app.bars import spread
 from tui.app.browse.dated import DatedTab, columns, hour_labels
 from tui.app.browse.tab import Page
-from tui.app.dialogs import matches, nothing_matches
+from tui.app.dialogs import nothing_matches
 from tui.app.host import Host
 from tui.app.lines import MUTED, STRONG, bar, fit, line
 from tui.app.rows import Row
 from tui.base import clock, places
+from tui.base.matching import matches
 from tui.base.project import Project
 from tui.base.words import short_day, tr
 from tui.insight.digest import counts
@@ -35,11 +36,11 @@ class Reviews(DatedTab):
         return self.host.root / places.CHART, self.host.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
-        period, exclusion = self.period, self.host.exclusion
+        period, scope = self.period, self.host.scope
         if self._last and self._last[0] != query and self._last[1].period == period:
             report = self._last[1]  # Typing only narrows it.
         else:
-            report = review(self.host.root, period, now, exclusion)
+            report = review(self.host.root, period, now, scope)
         self._last = query, report
         rows = [] if query else _charts(report)
         for title, lines in sections(report):
@@ -57,8 +58,8 @@ class Reviews(DatedTab):
             await self.host.read(self.period.title, row.data, row=row)
 
     async def do_copy(self, row: Row | None) -> None:
-        root, period, exclusion = self.host.root, self.period, self.host.exclusion
-        await self.host.copy(await self.host.work(lambda: markdown(review(root, period, clock.now(), exclusion))))
+        root, period, scope = self.host.root, self.period, self.host.scope
+        await self.host.copy(await self.host.work(lambda: markdown(review(root, period, clock.now(), scope))))
 
 
 def _titled(title: str, rows: list[Row]) -> list[Row]:

@@ -19,9 +19,9 @@ from tui.app.browse.tab import Page, Tab
 from tui.app.lines import ACCENT, MUTED, NOTICE, line
 from tui.app.rows import Row, Rows
 from tui.app.surface import Surface
-from tui.app.threads import off_screen
 from tui.base import clock
 from tui.base.problem import Problem
+from tui.base.threads import off_loop
 from tui.base.words import Phrase, tr
 
 TABS = {
@@ -136,7 +136,7 @@ class Browse(Surface[None]):
 
     async def _current(self) -> Tab:
         if (name := self.tab) not in self._made:
-            module = await off_screen(lambda: import_module(f"tui.app.browse.{name}"))
+            module = await off_loop(lambda: import_module(f"tui.app.browse.{name}"))
             self._made.setdefault(name, module.TAB(self.app.host))
         return self._made[name]
 
@@ -147,7 +147,7 @@ class Browse(Surface[None]):
             self._typed.clear()
             asked = self.tab, self.box.text
             pages = self._pages(tab := await self._current(), asked)
-            while (page := await off_screen(partial(next, pages, None))) and not self._typed.is_set():
+            while (page := await off_loop(partial(next, pages, None))) and not self._typed.is_set():
                 self._show(page, from_top=asked != self._shown)
                 self._shown = asked
                 if page.rows:

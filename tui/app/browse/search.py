@@ -53,7 +53,7 @@ class Search(Tab):
             return Page(rows[:MOST_HITS], empty, lambda _: line((state, MUTED)), [str(each) for each in problems])
 
         searching, due = tr("Searching…", "検索中…"), 0.0
-        hits = search(self.host.root, query, now, self.host.exclusion, report=problems.append, cancelled=superseded)
+        hits = search(self.host.root, query, now, self.host.scope, report=problems.append, cancelled=superseded)
         for hit in islice(hits, MOST_HITS + 1):
             rows.append(Row(partial(_draw, hit, terms), partial(_words, hit), hit.project, hit, (hit.path, hit.number)))
             if is_new and (time.monotonic() > due or len(rows) == _FIRST_SCREEN):

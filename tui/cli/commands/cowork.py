@@ -13,8 +13,8 @@ import click
 
 from tui.base import clock
 from tui.base.plain import one_line, shorten
-from tui.base.problem import Problem, naming
-from tui.base.project import project_at
+from tui.base.problem import Problem
+from tui.base.project import current_project
 from tui.base.words import span, tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import read_input, say, say_json, table, warn
@@ -25,7 +25,7 @@ from tui.records.cowork.brief import paste_line
 from tui.records.cowork.request import Request, read_requests
 from tui.records.cowork.result import read_result, result_path
 from tui.records.cowork.shown import shown_requests
-from tui.records.ledger.exclusion import Exclusion
+from tui.records.scope import Scope
 
 USUAL_MINUTES = "60"
 MOST_MINUTES = 366 * 24 * 60
@@ -55,21 +55,28 @@ def new(call: Invocation, text: tuple[str, ...], files: tuple[Path, ...], review
     if not text and sys.stdin.isatty():
         raise click.UsageError(tr("say what the worker is to do", "頼む内容を書いてください"))
     task = read_input(cowork.TASK_LIMIT) if text in ((), ("-",)) else " ".join(text)
-    excluded, now = _excluded(call), clock.now()
+    scope, now = call.scope, clock.now()
     deadline = None if limit is None else now + limit
     _unwind_on_signals()
-    request = cowork.new_request(_tree(), task, now, files=files, review=review, deadline=deadline, excluded=excluded)
+    request = cowork.new_request(
+        current_project().tree, task, now, files=files, review=review, deadline=deadline, scope=scope
+    )
     say(f"{request.path}\n{paste_line(request)}")
     if deadline:
-        _answer(request, deadline, excluded)
+        _answer(request, deadline, scope)
 
 
 @command.command("list")
 @click.option("--all", "everything", is_flag=True, help="Also the dismissed ones.")
 @click.option("--json", "as_json", is_flag=True, help="For scripts.")
-def list_(everything: bool, as_json: bool) -> None:
+@pass_invocation
+def list_(call: Invocation, everything: bool, as_json: bool) -> None:
     """This project's open requests, and results that have not been dismissed."""
-    requests, problems = read_requests(_tree(), archived=True) if everything else shown_requests([_tree()])
+    requests, problems = (
+        read_requests(current_project().tree, archived=True)
+        if everything
+        else shown_requests([current_project().tree], call.scope)
+    )
     for problem in problems:
         warn(str(problem))
     now = clock.now()
@@ -90,11 +97,11 @@ def list_(everything: bool, as_json: bool) -> None:
 @pass_invocation
 def show(call: Invocation, name: str | None) -> None:
     """Print a request, and its result if it has one."""
-    request = cowork.find_request(_tree(), name)
+    request = cowork.find_request(current_project().tree, name)
     say(f"{request.path}\n" + "".join(f"{key}: {one_line(value, 2000)}\n" for key, value in request.fields.items()))
     say(request.body.strip("\n"))
     if not request.is_open and result_path(request):
-        _print_result(request, _excluded(call), None, "\n")
+        _print_result(request, call.scope, None, "\n")
 
 
 @command.command()
@@ -103,7 +110,7 @@ def show(call: Invocation, name: str | None) -> None:
 @pass_invocation
 def wait(call: Invocation, name: str | None, timeout: str) -> None:
     """Wait for one request: COMPLETED (status 0), CANCELLED (3) or TIMEOUT (124)."""
-    deadline, tree = clock.now() + _length(timeout), _tree()
+    deadline, tree = clock.now() + _length(timeout), current_project().tree
     _unwind_on_signals()
     settled_by = time.monotonic() + SETTLING
     while read_requests(tree)[1] and time.monotonic() < settled_by:  # One of them may be in the middle of a save.
@@ -111,14 +118,14 @@ def wait(call: Invocation, name: str | None, timeout: str) -> None:
             if name and cowork.find_request(tree, name):
                 break
         time.sleep(0.1)
-    _answer(cowork.find_request(tree, name), deadline, _excluded(call))
+    _answer(cowork.find_request(tree, name), deadline, call.scope)
 
 
 @command.command()
 @_which
 def start(name: str | None) -> None:
     """Mark a request as in progress."""
-    _report(cowork.start(cowork.find_request(_tree(), name)))
+    _report(cowork.start(cowork.find_request(current_project().tree, name)))
 
 
 @command.command()
@@ -127,7 +134,7 @@ def start(name: str | None) -> None:
 @click.option("--by", default="", metavar="NAME", help="Who did the work.")
 def done(name: str | None, output: Path | None, by: str) -> None:
     """Mark a request as completed."""
-    _report(cowork.finish(cowork.find_request(_tree(), name), clock.now(), output, by))
+    _report(cowork.finish(cowork.find_request(current_project().tree, name), clock.now(), output, by))
 
 
 @command.command()
@@ -135,15 +142,20 @@ def done(name: str | None, output: Path | None, by: str) -> None:
 @click.option("--reason", default="", metavar="TEXT", help="Told to whoever is waiting.")
 def cancel(name: str | None, reason: str) -> None:
     """Mark a request as cancelled."""
-    _report(cowork.cancel(cowork.find_request(_tree(), name), clock.now(), reason))
+    _report(cowork.cancel(cowork.find_request(current_project().tree, name), clock.now(), reason))
 
 
 @command.command()
 @_which
-def dismiss(name: str | None) -> None:
+@pass_invocation
+def dismiss(call: Invocation, name: str | None) -> None:
     """Put an ended request away in ops/archive/. With no id, all of them."""
-    tree = _tree()
-    ended = [cowork.find_request(tree, name)] if name else [r for r in shown_requests([tree])[0] if not r.is_open]
+    tree = current_project().tree
+    ended = (
+        [cowork.find_request(tree, name)]
+        if name
+        else [r for r in shown_requests([tree], call.scope)[0] if not r.is_open]
+    )
     for request in ended:
         say(str(writing.dismiss(request)))
     if not ended:
@@ -158,21 +170,12 @@ def run(call: Invocation, name: str | None, timeout: str) -> None:
     """Have a fresh `claude`, which can only read, work on a request. Answers as `wait` does."""
     from tui.companion.cowork.run import run_request
 
-    limit, excluded = _length(timeout), _excluded(call)
+    limit, scope = _length(timeout), call.scope
     _unwind_on_signals()
-    request = cowork.find_request(_tree(), name)
+    request = cowork.find_request(current_project().tree, name)
     if sys.stderr.isatty() and request.is_open:
         warn(tr(f"asking claude: {request.title}", f"claude に依頼します: {request.title}"))
-    _answer(run_request(request, excluded, clock.now, limit=limit), clock.now(), excluded)
-
-
-def _tree() -> Path:
-    with naming("."):
-        return project_at(Path.cwd()).tree
-
-
-def _excluded(call: Invocation) -> Exclusion:
-    return Exclusion(call.settings.ledger.exclude)
+    _answer(run_request(request, scope, clock.now, limit=limit), clock.now(), scope)
 
 
 def _length(minutes: str) -> timedelta:
@@ -196,17 +199,17 @@ def _unwind_on_signals() -> None:
             signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
-def _answer(request: Request, deadline: datetime, excluded: Exclusion) -> None:
+def _answer(request: Request, deadline: datetime, scope: Scope) -> None:
     ending = wait_for(request, deadline, clock.now, lambda news: warn(f"{request.id}: {news}"))
     line = f"{ending.word} {one_line(request.id)} {ending.request.title}"
     say(f"{line} ({one_line(ending.cause, 2000)})" if ending.cause else line)
     if ending.word == "COMPLETED":
-        _print_result(ending.request, excluded, FIRST_LINES)
+        _print_result(ending.request, scope, FIRST_LINES)
     sys.exit(EXIT_STATUS[ending.word])
 
 
-def _print_result(request: Request, excluded: Exclusion, most: int | None, gap: str = "") -> None:
-    result = read_result(request, excluded)
+def _print_result(request: Request, scope: Scope, most: int | None, gap: str = "") -> None:
+    result = read_result(request, scope)
     text = result.text.rstrip("\n")
     if most:
         lines = text.split("\n", most)

@@ -14,7 +14,7 @@ from tui.base.plain import visible
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, table, warn
-from tui.records.ledger.read import Edits, Exclusion, FileEdit, edits_between, file_of, skipped
+from tui.records.ledger.read import Edits, FileEdit, edits_between, file_of, skipped
 from tui.records.ledger.report import by_file, narrowed
 
 _UNITS = {"m": "minutes", "分": "minutes", "h": "hours", "時間": "hours", "d": "days", "日": "days", "w": "weeks"}
@@ -48,13 +48,13 @@ def command(
     today = (now.astimezone(UTC) if utc else now).date()
     chosen = clock.parse_day(day, today) if day else today
     start = _moment(since, chosen if day else now.date(), now) if since else None
-    exclusion = Exclusion(invocation.settings.ledger.exclude)
+    scope = invocation.scope
     if utc:
         span = (start, datetime.max.replace(tzinfo=UTC)) if start else None
-        source = Edits(filter(os.path.exists, [file_of(chosen)]), span, exclusion)
+        source = Edits(filter(os.path.exists, [file_of(chosen)]), span, scope)
     else:
         first, end = clock.day_range(chosen)
-        source = edits_between(start or first, end, exclusion)
+        source = edits_between(start or first, end, scope)
     shown = (_hotspots if hot else _report)(narrowed(source, project, agent, session), as_json)
     if not shown and not as_json and not source.problems:
         if not (since or project or agent or session or (utc and source.files)):

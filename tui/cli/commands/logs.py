@@ -1,30 +1,18 @@
 """`itako-tui logs`."""
 
-from pathlib import Path
-
 import click
 
 from tui.base import clock
 from tui.base.files import FILE_LIMIT, read_text
-from tui.base.problem import Problem, naming, tilde
-from tui.base.project import Project, project_at
+from tui.base.problem import Problem, tilde
+from tui.base.project import current_project
 from tui.base.words import tr
+from tui.cli.groups import DefaultGroup
 from tui.cli.output import read_input, say, table, warn
 from tui.records.logs import find_log, logs_folder, newest_logs, save_log, title_of
 
 
-class _ListsByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        known = args and args[0] in (*self.commands, *ctx.help_option_names)
-        return super().parse_args(ctx, args if known else ["list", *args])
-
-
-def _here() -> Project:
-    with naming("."):
-        return project_at(Path.cwd())
-
-
-@click.group(cls=_ListsByDefault, subcommand_metavar="[N | PREFIX | COMMAND]")
+@click.group(cls=DefaultGroup, subcommand_metavar="[N | PREFIX | COMMAND]")
 def command() -> None:
     """List, read and save this project's agent logs."""
 
@@ -38,7 +26,7 @@ def list_(words: tuple[str, ...]) -> None:
     prefixes = [word for word in words if word not in numbers]
     if len(numbers) > 1 or len(prefixes) > 1:
         raise click.UsageError(tr("give at most one number and one prefix", "件数と接頭辞は1つずつまでです"))
-    folder = logs_folder(_here())
+    folder = logs_folder(current_project())
     logs = newest_logs(folder, int(numbers[0]) if numbers else 10, "".join(prefixes))
     table((tr("log", "ログ"), tr("title", "題")), ((log.path.name, title_of(log.path)) for log in logs))
     if not logs:
@@ -49,13 +37,13 @@ def list_(words: tuple[str, ...]) -> None:
 @click.argument("name")
 def read(name: str) -> None:
     """Print a log. NAME is its name, its path, or a prefix."""
-    say(read_text(find_log(logs_folder(_here()), name)).removesuffix("\n"))
+    say(read_text(find_log(logs_folder(current_project()), name)).removesuffix("\n"))
 
 
 @command.command("dir")
 def dir_() -> None:
     """Print this project's log folder."""
-    say(str(logs_folder(_here())))
+    say(str(logs_folder(current_project())))
 
 
 @command.command(context_settings={"ignore_unknown_options": True})
@@ -69,4 +57,4 @@ def save(pattern: str, text: str | None) -> None:
     text = read_input(FILE_LIMIT) if text is None else text
     if not text.strip():
         raise Problem(tr("nothing to save; give TEXT or pipe it in", "内容が空です。TEXT か標準入力で渡してください"))
-    say(str(save_log(pattern, text, _here(), clock.now())))
+    say(str(save_log(pattern, text, current_project(), clock.now())))

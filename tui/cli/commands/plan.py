@@ -9,16 +9,17 @@ import click
 
 from tui.base import clock
 from tui.base.plain import one_line, visible
-from tui.base.problem import Problem, file_problem, naming, tilde
-from tui.base.project import Project, project_at
+from tui.base.problem import Problem, file_problem, tilde
+from tui.base.project import Project, current_project, project_at
 from tui.base.words import tr
+from tui.cli.groups import DefaultGroup
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, warn
 from tui.companion.plans import verify as verifying
 from tui.insight.plan_status import completed, facts, latest_progress, listing, plans_of, status_of, tally
-from tui.records.ledger.read import Exclusion
 from tui.records.plan import Plan, read_plan
 from tui.records.plan.finding import is_notes, notes_as_plan
+from tui.records.scope import Scope
 from tui.records.sessions.evidence import LedgerDays
 
 _TIMED_OUT = 124
@@ -33,20 +34,9 @@ _timeout = click.option(
 )
 
 
-class _ShowByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        named = args and args[0] in (*self.commands, *ctx.help_option_names)
-        return super().parse_args(ctx, args if named or ctx.resilient_parsing else ["show", *args])
-
-
-@click.group(cls=_ShowByDefault)
+@click.group(cls=DefaultGroup)
 def command() -> None:
     """Show this project's plan beside the evidence. `plan [FILE] [--json]` is short for `plan show`."""
-
-
-def _here() -> Project:
-    with naming("."):
-        return project_at(Path.cwd())
 
 
 def _no_plan(project: Project) -> Problem:
@@ -54,18 +44,18 @@ def _no_plan(project: Project) -> Problem:
     return file_problem(project.tree, cause)
 
 
-def _choose(file: Path | None, exclusion: Exclusion) -> tuple[Project, list[Plan]]:
+def _choose(file: Path | None, scope: Scope) -> tuple[Project, list[Plan]]:
     """The project, and the plan that is meant followed by any others."""
-    project = _here()
+    project = current_project()
     if file:
         path = Path(os.path.realpath(file.parent), file.name)
         owner = project_at(path.parent)
         project = owner if owner.in_git or not path.is_relative_to(project.tree) else project
         plan = notes_as_plan(path) if is_notes(str(path)) else read_plan(path)
         if plan.is_feature_list and not plan.verify:
-            plan = completed(plan, plans_of(project, exclusion, lambda other: other != path).readable)
+            plan = completed(plan, plans_of(project, scope, lambda other: other != path).readable)
         return project, [plan]
-    plans, problems = plans_of(project, exclusion)
+    plans, problems = plans_of(project, scope)
     if problems and not any(plan.items for plan in plans):
         raise problems[0]
     for problem in problems:
@@ -80,11 +70,11 @@ def _choose(file: Path | None, exclusion: Exclusion) -> tuple[Project, list[Plan
 @pass_invocation
 def show(invocation: Invocation, file: Path | None, every: bool, as_json: bool) -> None:
     """Show purpose, progress, the next item, the last verify result and what looks stale."""
-    evidence = LedgerDays(Exclusion(invocation.settings.ledger.exclude), clock.now())
-    project, plans = _choose(file, evidence.exclusion)
+    evidence = LedgerDays(invocation.scope, clock.now())
+    project, plans = _choose(file, evidence.scope)
     plan = plans[0] if plans else None
     status = plan and status_of(project, plan, evidence)
-    progress = (file and plan and plan.progress) or latest_progress(project, plan, evidence.exclusion)
+    progress = (file and plan and plan.progress) or latest_progress(project, plan, evidence.scope)
     if as_json:
         item = plan and plan.next_item
         say_json(
@@ -122,7 +112,7 @@ def init(purpose: tuple[str, ...], verify_command: str, items: tuple[str, ...], 
     """Write a minimal PLAN.md, and offer three lines for CLAUDE.md or AGENTS.md."""
     from tui.companion.plans.init import add_agent_lines, agent_lines, instructions_file, start_plan
 
-    project = _here()
+    project = current_project()
     path = tilde(start_plan(project, " ".join(purpose), verify_command, items))
     say(tr(f"Wrote {path}", f"{path} を作りました"))
     if target := instructions_file(project):
@@ -135,7 +125,7 @@ def init(purpose: tuple[str, ...], verify_command: str, items: tuple[str, ...], 
 
 
 def _one(invocation: Invocation, file: Path | None) -> tuple[Project, Plan]:
-    project, plans = _choose(file, Exclusion(invocation.settings.ledger.exclude))
+    project, plans = _choose(file, invocation.scope)
     if not plans:
         raise _no_plan(project)
     return project, plans[0]

@@ -8,7 +8,6 @@ from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, warn
 from tui.insight.review import day_of, review, week_of
 from tui.insight.review_text import markdown
-from tui.records.ledger.read import Exclusion
 
 
 @click.command()
@@ -22,7 +21,7 @@ def command(invocation: Invocation, date: str, day: bool, week: bool) -> None:
         raise click.UsageError(tr("give --day or --week, not both", "--day と --week はどちらか一方を指定してください"))
     now = clock.now()
     period = (week_of if week else day_of)(clock.parse_day(date, now.date()))
-    report = review(invocation.root, period, now, Exclusion(invocation.settings.ledger.exclude))
+    report = review(invocation.root, period, now, invocation.scope)
     say(markdown(report).rstrip())
     for problem in report.problems:
         warn(problem)

@@ -15,7 +15,6 @@ from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import table, warn
 from tui.insight.search import SOURCES, Hit, search
-from tui.records.ledger.read import Exclusion
 
 _LONGEST_LINE = 500
 _AT_A_TIME = 10_000
@@ -31,8 +30,8 @@ def command(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> No
     terms = terms_of(words)
     if not terms:
         raise click.UsageError(tr("give a word to search for", "検索する言葉を指定してください"))
-    exclusion = Exclusion(invocation.settings.ledger.exclude)
-    hits = search(invocation.root, words, clock.now(), exclusion, report=lambda problem: warn(str(problem)))
+    scope = invocation.scope
+    hits = search(invocation.root, words, clock.now(), scope, report=lambda problem: warn(str(problem)))
     batches = iter(lambda: list(islice(hits, _AT_A_TIME)), [])
     if as_json:
         _say_as_one_list(batches)

@@ -11,7 +11,6 @@ from tui.companion.checkin.memos import sort_memos
 from tui.companion.checkin.timekeeping import when
 from tui.records.cowork.request import read_requests
 from tui.records.ledger.projects import covered_projects
-from tui.records.ledger.read import Exclusion
 from tui.schedule.journal import next_slot
 
 
@@ -45,5 +44,5 @@ def command(invocation: Invocation, as_json: bool, tmux: bool) -> None:
 
 
 def _open_requests(invocation: Invocation, now: datetime) -> int:
-    projects = covered_projects(invocation.root, now, Exclusion(invocation.settings.ledger.exclude))
+    projects = covered_projects(invocation.root, now, invocation.scope)
     return sum(request.is_open for project in projects for request in read_requests(project.tree)[0])

@@ -15,7 +15,7 @@ from tui.insight.activity import Activity, gather
 from tui.insight.digest import digest
 from tui.insight.suggestions import suggestions
 from tui.records.chart.entries import Entry
-from tui.records.ledger.read import Exclusion
+from tui.records.scope import Scope
 
 MOST_SUGGESTIONS = 3
 PASSES = 2
@@ -46,7 +46,7 @@ def _last_spoke(saved_at: datetime | None, action: Entry | None, now: datetime) 
 def collect(
     root: Path, settings: Settings, saved_at: datetime | None, action: Entry | None, now: datetime
 ) -> SinceLastCheckIn:
-    activity = gather(root, _last_spoke(saved_at, action, now), now, Exclusion(settings.ledger.exclude))
+    activity = gather(root, _last_spoke(saved_at, action, now), now, Scope(settings))
     passes = _passes(root).read()
     choices = [
         Choice(

@@ -1,7 +1,7 @@
 """What the user can do with a cowork request: write one, find it, and start, finish or cancel it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from tui.records.cowork.brief import STAMP, result_name
 from tui.records.cowork.request import Request, active_folder, archive_folder, read_request, read_requests
 from tui.records.cowork.status import CANCELLED, COMPLETED, IN_PROGRESS
 from tui.records.cowork.writing import change_open, create, set_fields
+from tui.records.scope import Scope
 
 TASK_LIMIT = 10 * 1024 * 1024
 
@@ -26,7 +27,7 @@ def new_request(
     files: Sequence[Path] = (),
     review: bool = False,
     deadline: datetime | None = None,
-    excluded: Callable[[str], bool] = lambda _: False,
+    scope: Scope | None = None,
 ) -> Request:
     """The first line of `task` is the title. Give a deadline only when a wait follows."""
     if not task.strip():
@@ -36,7 +37,7 @@ def new_request(
     if len(task.encode(errors="replace")) > TASK_LIMIT:
         raise too_big(tr("the request", "依頼"), TASK_LIMIT)
     for file in files:
-        if excluded(os.path.abspath(file)):
+        if scope and scope.hides(os.path.abspath(file)):
             cause = tr("is under [ledger] exclude; leave it out", "[ledger] exclude の対象です。指定から外してください")
             raise file_problem(file, cause)
     request = create(tree, task, list(dict.fromkeys(_named(file, tree) for file in files)), review, now, deadline)

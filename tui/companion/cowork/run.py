@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
-from itertools import count
 from pathlib import Path
 
 from tui.agents.claude_code.run import READ_ONLY_TOOLS, ClaudeRun, checked_claude, user_turn
-from tui.base.files import locked, signature, write_atomic
+from tui.base.files import free_name, locked, signature, write_atomic
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
@@ -23,7 +22,7 @@ from tui.records.cowork.request import Request
 from tui.records.cowork.status import FAILED, IN_PROGRESS, PENDING
 from tui.records.cowork.waiting import without_waiting
 from tui.records.cowork.writing import change_open, set_fields
-from tui.records.ledger.exclusion import Exclusion
+from tui.records.scope import Scope
 
 WORKER = "claude (cowork run)"
 USUAL_LIMIT = timedelta(minutes=60)
@@ -37,7 +36,7 @@ with the conclusion first. Say plainly what you could not read or could not chec
 
 def run_request(
     request: Request,
-    excluded: Exclusion,
+    scope: Scope,
     now: Callable[[], datetime],
     *,
     limit: timedelta = USUAL_LIMIT,
@@ -47,7 +46,7 @@ def run_request(
 
     If `stopped` says so, or on an interrupt, the request goes back to pending.
     """
-    if excluded(str(request.path)):
+    if scope.hides(request.path):
         cause = tr(
             "is under [ledger] exclude, so no model may read it", "[ledger] exclude の対象のため、モデルには渡せません"
         )
@@ -62,7 +61,7 @@ def run_request(
         trail = Trail(change_open(request, lambda text: set_fields(text, started), or_failed=True))
         deadline = now() + limit
         try:
-            answer = _work(trail, excluded, lambda: stopped() or now() >= deadline)
+            answer = _work(trail, scope, lambda: stopped() or now() >= deadline)
             if answer is not None:
                 return finish(trail.request, now(), _save(trail.request, answer), WORKER)
             if trail.request.is_open and now() >= deadline:
@@ -78,13 +77,13 @@ def run_request(
         return trail.look()
 
 
-def _work(trail: Trail, excluded: Exclusion, give_up: Callable[[], bool]) -> str | None:
+def _work(trail: Trail, scope: Scope, give_up: Callable[[], bool]) -> str | None:
     """Claude's answer; None if we gave up, or someone else ended the request."""
     request = trail.request
     with ExitStack() as stack:
         with naming(tempfile.gettempdir()):
             rules = stack.enter_context(tempfile.NamedTemporaryFile("w", prefix="itako-", suffix=".json"))
-            json.dump({"permissions": {"deny": list(_denials(request.tree, excluded))}}, rules)
+            json.dump({"permissions": {"deny": list(_denials(request.tree, scope))}}, rules)
             rules.flush()
         reader = stack.enter_context(ThreadPoolExecutor(1))
         run = stack.enter_context(
@@ -128,11 +127,11 @@ def _ask(run: ClaudeRun, text: str) -> str:
     raise Problem("claude: " + (run.complaint() or tr("it ended without an answer", "回答せずに終了しました")))
 
 
-def _denials(tree: Path, excluded: Exclusion) -> Iterator[str]:
+def _denials(tree: Path, scope: Scope) -> Iterator[str]:
     """A rule for each excluded file and folder. Claude Code's globs differ from ours, so it is given the matches."""
-    paths = [os.path.expanduser(glob).rstrip("/") for glob in excluded.globs if glob.startswith(("/", "~"))]
-    for folder, folders, files in os.walk(tree) if excluded else ():
-        hidden = {name for name in folders + files if excluded(os.path.join(folder, name))}
+    paths = [os.path.expanduser(glob).rstrip("/") for glob in scope.globs if glob.startswith(("/", "~"))]
+    for folder, folders, files in os.walk(tree) if scope.globs else ():
+        hidden = {name for name in folders + files if scope.hides(os.path.join(folder, name))}
         folders[:] = [name for name in folders if name not in hidden and name != ".git"]
         paths += [os.path.join(folder, name) for name in hidden]
     for path in paths:
@@ -146,7 +145,6 @@ def _save(request: Request, answer: str) -> Path:
     with naming(first):
         first.parent.mkdir(parents=True, exist_ok=True)
     with locked(first.parent):
-        names = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
-        path = next(name for name in names if not os.path.lexists(name))
+        path = free_name(first)
         write_atomic(path, f"{answer}\n".encode(errors="replace"))
     return path

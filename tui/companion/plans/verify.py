@@ -21,14 +21,15 @@ from tui.base.git import git
 from tui.base.plain import one_line, visible
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.project import Project, remember
+from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.insight.plan_status import outcome, plans_of, tally
-from tui.records.ledger.read import Exclusion
 from tui.records.plan import Item, Plan, VerifyResult, read_plan
 from tui.records.plan.features import tick_feature
 from tui.records.plan.finding import parse_plan
 from tui.records.plan.results import record_result, record_verified
 from tui.records.plan.sightings import sight
+from tui.records.scope import Scope
 
 TIME_LIMIT_MINUTES = 10.0
 _GRACE = 2.0
@@ -66,7 +67,7 @@ def verify(
     command, commit = command_of(plan), ""
     with suppress(Problem):
         commit = (project.in_git and git(project.tree, "rev-parse", "--verify", "-q", "HEAD")) or ""
-    sharing = [other for other in plans_of(project, Exclusion()).readable if other.verify == command]
+    sharing = [other for other in plans_of(project, Scope(Settings())).readable if other.verify == command]
     began = time.time()  # The wall clock, which also runs while the machine sleeps.
     status = _run(command, project.tree, output, lambda: cancelled() or time.time() - began > minutes * 60)
     if cancelled():

@@ -1,7 +1,6 @@
 """Reading the result that a request names. The name is the worker's, so it is not trusted."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 from tui.records.cowork.brief import result_name
 from tui.records.cowork.request import STEM, Request, active_folder
+from tui.records.scope import Scope
 
 
 class RequestResult(NamedTuple):
@@ -33,14 +33,14 @@ def result_path(request: Request) -> Path | None:
     return request.path if path == active_folder(request.tree) / f"{STEM}.md" else path
 
 
-def read_result(request: Request, excluded: Callable[[str], bool]) -> RequestResult:
+def read_result(request: Request, scope: Scope) -> RequestResult:
     path = result_path(request)
     if path is None:
         return RequestResult(
             "", tr("the worker named no result (review_output)", "結果ファイル（review_output）の指定がありません")
         )
     real = Path(os.path.realpath(path))
-    if excluded(str(path)) or excluded(str(real)):
+    if scope.hides(path) or scope.hides(real):
         return RequestResult(
             "", tr("the result is under [ledger] exclude: not read", "結果は [ledger] exclude の対象のため読みません")
         )

@@ -1,7 +1,7 @@
 """Which requests the user has yet to deal with: the open ones, and results that have not been dismissed."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from tui.base import places
 from tui.base.problem import Problem
 from tui.base.state import StateFile
 from tui.records.cowork.request import Request, active_folder, archive_folder, read_each, read_requests
+from tui.records.scope import Scope
 
 
 def _unread() -> StateFile[list[str]]:
@@ -29,9 +30,7 @@ def stop_showing(archived: Path) -> None:
     _unread().update(lambda paths: [path for path in paths if path != real])
 
 
-def shown_requests(
-    trees: Iterable[Path], excluded: Callable[[str], bool] = lambda _: False
-) -> tuple[list[Request], list[Problem]]:
+def shown_requests(trees: Iterable[Path], scope: Scope) -> tuple[list[Request], list[Problem]]:
     """Open ones first, then ended ones; each newest first. `(tree, id)` stays the same when one is archived."""
     unread = [os.path.split(path) for path in _unread().read()]
     requests: list[Request] = []
@@ -40,7 +39,7 @@ def shown_requests(
         archive = os.path.realpath(archive_folder(tree))
         moved = [archive_folder(tree) / name for folder, name in unread if folder == archive]
         for found, unreadable in (read_requests(tree), read_each(moved, tree)):
-            requests += [request for request in found if not excluded(str(request.path))]
+            requests += [request for request in found if not scope.hides(request.path)]
             problems += unreadable
     requests.sort(key=lambda request: (request.is_open, request.ended or request.created), reverse=True)
     return requests, problems

@@ -5,10 +5,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from itertools import chain, count
 from pathlib import Path
 
-from tui.base.files import edit_text, locked, newline_of, write_atomic
+from tui.base.files import edit_text, free_name, locked, newline_of, write_atomic
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
 from tui.records.cowork.brief import compose, file_word
@@ -159,9 +158,7 @@ def _still(known: Request, found: Request) -> Request:
 
 
 def _archive_name(request: Request) -> Path:
-    suffixes = chain([""], (f"-{number}" for number in count(2)))
-    names = (archive_folder(request.tree) / f"{STEM}-{file_word(request.id)}{suffix}.md" for suffix in suffixes)
-    return next(name for name in names if not os.path.lexists(name))
+    return free_name(archive_folder(request.tree) / f"{STEM}-{file_word(request.id)}.md")
 
 
 def _move(request: Request, target: Path) -> None:

@@ -11,11 +11,11 @@ from pathlib import Path
 from tui.base import clock, places
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import count, tr
-from tui.records.ledger.exclusion import Exclusion
 from tui.records.ledger.index import blocks_between, overlaps
 from tui.records.ledger.lines import Block, Bookmark, FileEdit, LedgerFile
+from tui.records.scope import Scope
 
-__all__ = ["Edits", "Exclusion", "FileEdit", "Tail", "edits_between", "file_of", "files_between", "skipped"]
+__all__ = ["Edits", "FileEdit", "Tail", "edits_between", "file_of", "files_between", "skipped"]
 
 Span = tuple[datetime, datetime]
 
@@ -46,14 +46,14 @@ def _runs_into(day: date) -> bool:
     return False
 
 
-def _select(block: Block, span: Span | None, exclusion: Exclusion) -> list[FileEdit]:
+def _select(block: Block, span: Span | None, scope: Scope) -> list[FileEdit]:
     edits = block.edits
     if span and not overlaps(block.extent, *span):
         return []
     if span and not span[0].timestamp() <= block.extent.first <= block.extent.last < span[1].timestamp():
         start, end = (moment.astimezone(UTC) for moment in span)  # Moments in one zone compare many times faster.
         edits = [edit for edit in edits if start <= datetime.fromisoformat(edit.ts) < end]
-    if exclusion and (hidden := set(filter(exclusion, {edit.file for edit in edits}))):
+    if scope.hides_anything and (hidden := set(filter(scope.hides, {edit.file for edit in edits}))):
         edits = [edit for edit in edits if edit.file not in hidden]
     return edits
 
@@ -66,12 +66,12 @@ def skipped(bad_lines: int) -> str:
 class Edits:
     """A stream of edits in file order. Once it has been read, `bad_lines` and `problems` say what was skipped."""
 
-    def __init__(self, files: Iterable[Path], span: Span | None, exclusion: Exclusion) -> None:
+    def __init__(self, files: Iterable[Path], span: Span | None, scope: Scope) -> None:
         self.files = list(files)
         self.bad_lines = 0
         self.problems: list[Problem] = []
         self._span = span
-        self._exclusion = exclusion
+        self._scope = scope
 
     def __iter__(self) -> Iterator[FileEdit]:
         return chain.from_iterable(self._batches())
@@ -83,23 +83,23 @@ class Edits:
                 with LedgerFile(path) as file:
                     for block in blocks_between(file, *self._span) if self._span else file.blocks():
                         self.bad_lines += block.extent.bad_lines
-                        yield _select(block, self._span, self._exclusion)
+                        yield _select(block, self._span, self._scope)
             except Problem as problem:
                 self.problems.append(problem)
 
 
-def edits_between(start: datetime, end: datetime, exclusion: Exclusion) -> Edits:
+def edits_between(start: datetime, end: datetime, scope: Scope) -> Edits:
     """The edits with `start <= at < end`."""
-    return Edits(files_between(start, end), (start, end), exclusion)
+    return Edits(files_between(start, end), (start, end), scope)
 
 
 class Tail:
     """Follows some local days, and reads only what was appended."""
 
-    def __init__(self, exclusion: Exclusion) -> None:
+    def __init__(self, scope: Scope) -> None:
         self.bad_lines = 0
         self.problems: list[Problem] = []
-        self._exclusion = exclusion
+        self._scope = scope
         self._span: Span | None = None
         self._bookmarks: dict[Path, Bookmark] = {}
 
@@ -130,6 +130,6 @@ class Tail:
                     for block in file.blocks(known.offset) if known else blocks_between(file, *span):
                         self._bookmarks[path] = file.bookmark(block.extent.end)
                         self.bad_lines += block.extent.bad_lines
-                        yield _select(block, span, self._exclusion)
+                        yield _select(block, span, self._scope)
             except Problem as problem:
                 self.problems.append(problem)

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from tui.base.project import Project
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Exclusion, Tail, skipped
+from tui.records.ledger.read import Tail, skipped
+from tui.records.scope import Scope
 
 
 class Touches(NamedTuple):
@@ -55,9 +56,9 @@ class Touched(NamedTuple):
 class TouchedFiles:
     """A refresh of the same days reads only what was appended. Each edit is kept as one number."""
 
-    def __init__(self, exclusion: Exclusion) -> None:
-        self.exclusion = exclusion
-        self._tail = Tail(exclusion)
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._tail = Tail(scope)
         self._locate = locator()
         self._seconds: dict[tuple[str, str, str, str], array[float]] = {}
         self._files: dict[tuple[Path, str], tuple[Project, list[Touches]]] = {}

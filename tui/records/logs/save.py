@@ -4,12 +4,11 @@ import os
 import re
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 import msgspec
 
-from tui.base.files import FILE_LIMIT, locked, make_private_folder, too_big, write_atomic
+from tui.base.files import FILE_LIMIT, free_name, locked, make_private_folder, too_big, write_atomic
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem
 from tui.base.project import Project
@@ -63,9 +62,8 @@ def _create(wanted: Path, text: str) -> Path:
     if len(data) > FILE_LIMIT:
         raise too_big(wanted, FILE_LIMIT)
     with locked(make_private_folder(wanted.parent)):
-        numbered = (wanted if n == 1 else wanted.with_stem(f"{wanted.stem}-{n}") for n in count(1))
         while True:
-            path = next(path for path in numbered if not os.path.lexists(path))
+            path = free_name(wanted)
             # Other tools take no lock, and one may have taken the name while we wrote.
             if write_atomic(path, data, private=True, still=lambda: not os.path.lexists(path)):  # noqa: B023
                 return path

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from tui.base.problem import Problem
 from tui.base.project import Project
+from tui.base.settings import Settings
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Edits, Exclusion, FileEdit, file_of
+from tui.records.ledger.read import Edits, FileEdit, file_of
+from tui.records.scope import Scope
 from tui.records.sessions.session import Session, SessionCommit
 from tui.records.sessions.transcript import idleness
 
@@ -35,8 +37,8 @@ def _day(seconds: float) -> date:
 class LedgerDays:
     """The ledger as of `now`. Each day is read once, however many sessions and plans ask about it."""
 
-    def __init__(self, exclusion: Exclusion, now: datetime) -> None:
-        self.exclusion = exclusion
+    def __init__(self, scope: Scope, now: datetime) -> None:
+        self.scope = scope
         self.now = now
         self._days: dict[date, list[FileEdit]] = {}
         self._locate = locator()
@@ -44,7 +46,7 @@ class LedgerDays:
     def _edits_on(self, day: date) -> list[FileEdit]:
         if day not in self._days:
             # The exclusion is applied later, to the few files that are left by then.
-            self._days[day] = list(Edits(filter(os.path.exists, [file_of(day)]), None, Exclusion()))
+            self._days[day] = list(Edits(filter(os.path.exists, [file_of(day)]), None, Scope(Settings())))
         return self._days[day]
 
     def recent_edits(self, project: Project, since: float = 0) -> Iterator[list[FileEdit]]:
@@ -60,7 +62,7 @@ class LedgerDays:
 
     def name_in(self, project: Project, file: str) -> str | None:
         """A file's path within the project; None if it is excluded, or another project's."""
-        if self.exclusion(file):
+        if self.scope.hides(file):
             return None
         owner, within = self._locate(file)
         if owner.main == project.main:
@@ -73,7 +75,7 @@ class LedgerDays:
         """Without what has been excluded since it was recorded."""
 
         def hidden(name: str) -> bool:
-            return self.exclusion(os.path.join(session.tree, name))
+            return self.scope.hides(os.path.join(session.tree, name))
 
         edits = {day: {f: n for f, n in files.items() if not hidden(f)} for day, files in session.edits.items()}
         commits = tuple(commit for commit in session.commits if not any(map(hidden, commit.files)))
@@ -118,7 +120,7 @@ class LedgerDays:
                 is_own = commit.at <= certain_until and others.isdisjoint(commit.files)
             else:
                 is_own = commit.at <= certain_until + _COMMIT_FOLLOWS
-            if is_own and not any(self.exclusion(os.path.join(session.tree, name)) for name in commit.files):
+            if is_own and not any(self.scope.hides(os.path.join(session.tree, name)) for name in commit.files):
                 commits.append(replace(commit, files=commit.files[:_MOST_FILES_KEPT]))
         return replace(session, commits=tuple(commits))
 

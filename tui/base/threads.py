@@ -1,6 +1,5 @@
-"""File work, away from the screen."""
+"""Work that may hang, such as a read from a dead network mount."""
 
-import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -9,8 +8,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-async def off_screen(job: Callable[[], T]) -> T:
-    """On a daemon thread, unlike `asyncio.to_thread`: a read that a sync client holds up must not hold up quitting."""
+def in_background(job: Callable[[], T]) -> Future[T]:
+    """On a daemon thread, unlike a pool's worker or `asyncio.to_thread`, so that it cannot hold up quitting."""
     result: Future[T] = Future()
     result.set_running_or_notify_cancel()
 
@@ -21,4 +20,11 @@ async def off_screen(job: Callable[[], T]) -> T:
             result.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(result)
+    return result
+
+
+async def off_loop(job: Callable[[], T]) -> T:
+    """`in_background`, for a coroutine."""
+    import asyncio
+
+    return await asyncio.wrap_future(in_background(job))
