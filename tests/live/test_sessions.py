@@ -68,5 +68,5 @@ def test_each_of_twenty_sessions_is_briefed_truly_on_the_one_before(claude, home
     assert reports.count("# Session:") == len(ways)
     for number, way in enumerate(ways):
         assert way == "killed" or f"> {'Wrote' if way == 'normally' else 'Writing'} part {number}." in reports
-    assert (tree / "PLAN.md").read_text().count("(itako-tui)") == len(ways) - ways.count("killed")
+    assert "part0.txt" not in (tree / "PLAN.md").read_text()
     assert all(re.search(r"PLAN\.md|part\d+\.txt", line) for line in git(tree, "status", "-s").splitlines())

@@ -11,10 +11,9 @@ from tui.agents.hooks.session import handle
 from tui.base import clock
 from tui.records.logs import project_of
 from tui.records.plan import finished_between
-from tui.records.plan.own_lines import OPT_IN
 from tui.records.sessions import process
 
-OPTED_IN = checklist("x ", "touch ran") + f"\n## Progress\n{OPT_IN}\n\n- 2026-08-01 began\n\n## Decisions\n"
+OPTED_IN = checklist("x ", "touch ran") + "\n## Progress\n<!-- itako-tui: auto-progress -->\n"
 # Stands in for Claude Code: runs the hook through a shell, then stays until it is killed.
 AGENT = """
 import subprocess, sys
@@ -166,32 +165,15 @@ def test_hooks_installed_mid_session_still_report_its_earlier_edits(home, tree):
     assert "- 1x a.py" in reports(home)[0].read_text()
 
 
-def test_opted_in_plan_gets_one_line_for_each_run_that_did_something(tree):
-    plan = write(tree / "PLAN.md", OPTED_IN.replace("\n", "\r\n"))
+def test_no_hook_writes_in_a_repository_even_where_a_plan_once_asked_for_it(home, tree):
+    write(tree / "PLAN.md", OPTED_IN)
     commit(tree, clock.now())
     hook("SessionStart", tree)
     edit(tree / "a.py")
-    hook("Stop", tree)
-    assert git(tree, "status", "--porcelain") == "?? a.py"
-    for event in ("SessionEnd", "SessionEnd", "SessionStart", "SessionEnd"):
+    before = {path: path.stat().st_mtime_ns for path in tree.rglob("*")}
+    for event in ("Stop", "PreCompact", "StopFailure", "SessionEnd", "SessionStart"):
         hook(event, tree)
-    lines = plan.read_bytes().decode().split("\r\n")
-    ours = lines.pop(lines.index("- 2026-08-01 began") - 1)
-    assert ours.startswith("- 20") and ours.endswith("1 edit in 1 file (a.py ×1); ended normally (itako-tui)")
-    assert "\n".join(lines) == OPTED_IN
-
-
-@pytest.mark.parametrize("case", ["not opted in", "marker in a fence", "rebase", "link that leaves the tree"])
-def test_plan_is_otherwise_left_alone(home, tree, case):
-    marker = {"not opted in": "", "marker in a fence": f"```\n{OPT_IN}\n```"}.get(case, OPT_IN)
-    plan = write((home if "link" in case else tree) / "PLAN.md", text := OPTED_IN.replace(OPT_IN, marker))
-    if "link" in case:
-        (tree / "PLAN.md").symlink_to(plan)
-    if case == "rebase":
-        (tree / ".git/rebase-merge").mkdir()
-    edit(tree / "a.py")
-    hook("SessionEnd", tree)
-    assert plan.read_text() == text and len(reports(home)) == 1
+    assert {path: path.stat().st_mtime_ns for path in tree.rglob("*")} == before and len(reports(home)) == 1
 
 
 def test_stop_dates_an_uncommitted_tick_even_in_a_plan_that_the_session_made(tree):

@@ -10,18 +10,15 @@ import msgspec
 
 from tui.agents.hooks.language import speak_as_set
 from tui.agents.hooks.payload import text as field_text
-from tui.base.files import edit_text, read_text
 from tui.base.problem import Problem
 from tui.base.project import project_at
 from tui.base.settings import load_settings
 from tui.records.plan.finding import find_plans, modified, read_plan
-from tui.records.plan.own_lines import OPT_IN
 from tui.records.plan.sightings import sight
-from tui.records.plan.versions import in_tree, is_mid_operation
+from tui.records.plan.versions import in_tree
 from tui.records.scope import Scope
 from tui.records.sessions.evidence import LedgerDays
 from tui.records.sessions.life import Recorder
-from tui.records.sessions.report import ending, stamp, summary
 from tui.records.sessions.session import Session
 
 
@@ -54,10 +51,7 @@ def handle(payload: dict[str, Any], now: datetime) -> str:
         case "PreCompact":
             _look_at_plans(recorder.checkpoint())
         case "SessionEnd":
-            session = recorder.end()
-            _look_at_plans(session)
-            if session.work > session.noted and _note_in_plan(session, now):
-                recorder.noted_in_plan()
+            _look_at_plans(recorder.end())
     return ""
 
 
@@ -68,18 +62,3 @@ def _look_at_plans(session: Session) -> None:
         if modified(path) >= int(session.resumed) and in_tree(tree, path):
             with suppress(Problem):
                 sight(tree, read_plan(path), watched=session.watched)
-
-
-def _note_in_plan(session: Session, now: datetime) -> bool:
-    from tui.records.plan.markdown import add_progress
-
-    tree = session.project.tree
-    if is_mid_operation(session.project):  # A changed file would stop `git rebase --continue`.
-        return False
-    entry = f"{stamp(now.timestamp())} {summary(session)}; {ending(session)}"
-    for path in find_plans(tree):
-        with suppress(Problem):
-            if in_tree(tree, path) and OPT_IN in read_text(path) and (plan := read_plan(path)).opted_in:
-                sight(tree, plan)  # Before our line moves the file's time.
-                return edit_text(path, lambda text: text and add_progress(text, entry)) != plan.text
-    return False

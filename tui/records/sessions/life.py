@@ -75,9 +75,6 @@ class Recorder:
             self._file.remove()
         return session
 
-    def noted_in_plan(self) -> None:
-        self._file.update(lambda session: replace(session, noted=session.work))
-
     def _record(self, change: Callable[[Session], Session]) -> Session:
         def recorded(old: Session) -> Session:
             session = self._evidence.with_edits(old) if old.id else self._joined_late()

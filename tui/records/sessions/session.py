@@ -55,8 +55,6 @@ class Session(Struct, frozen=True):
     """The API error that ended its last turn."""
     answered: int = -1
     """How many edits it had made at the end of its last whole turn."""
-    noted: int = 0
-    """`work` when a line last went into the plan."""
     report: str = ""
 
     @property
