@@ -10,7 +10,7 @@ from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_r
 from tests.support.home import configure, itako, repository, write
 from tui.app import composer
 from tui.base import places
-from tui.companion.checkin.memos import drafts_of
+from tui.companion.checkin.drafts import drafts_of
 
 QUIET = "[notify]\ndesktop = false\n"
 

@@ -10,7 +10,7 @@ import pytest
 from tests.support.charts import ENGLISH, JAPANESE, bodies, chart_of, make_root, text_of
 from tests.support.home import ITAKO, configure, itako, write
 from tui import __version__
-from tui.companion.checkin.memos import drafts_of
+from tui.companion.checkin.drafts import drafts_of
 from tui.companion.root import remember_root
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.support.home import write
 from tui.base import words
 from tui.base.settings import load_settings
-from tui.companion.checkin.service import CheckInService
+from tui.companion.checkin.steps import Steps
 from tui.companion.root import language_for
 from tui.records.chart.chart import Chart, read_chart
 
@@ -93,7 +93,7 @@ class Sitting:
     def __init__(self, root, now="13:00"):
         settings = load_settings()
         words.speak(language_for(settings, root))
-        self.desk, self.now = CheckInService(root, settings), at(now)
+        self.desk, self.now = Steps(root, settings), at(now)
         self.do(self.desk.start)
 
     def do(self, step):

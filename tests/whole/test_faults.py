@@ -15,7 +15,8 @@ import pytest
 from tests.support.charts import ENGLISH, Sitting, at, chart_of, make_root, text_of
 from tests.support.home import ITAKO, itako, write
 from tui.base import files
-from tui.companion.checkin.memos import add_memo, drafts_of
+from tui.companion.checkin.drafts import drafts_of
+from tui.companion.checkin.memos import add_memo
 
 FORK = multiprocessing.get_context("fork")
 

@@ -16,7 +16,7 @@ from tests.support.home import ITAKO, configure, eventually, write
 from tests.support.model_server import Reply
 from tests.support.running import Running, alive
 from tui.base import places
-from tui.companion.checkin.memos import drafts_of
+from tui.companion.checkin.drafts import drafts_of
 
 
 @pytest.fixture
@@ -88,8 +88,8 @@ def test_while_no_file_can_grow_the_app_stays_up_and_afterwards_saves(root, tmux
 
 def test_a_crash_leaves_a_report_without_private_text_and_a_usable_terminal(root, home, tmux):
     fault = "lambda self, text, *_: int(text + 'x')"
-    imports = "from tui.cli import main; from tui.companion.checkin.service import CheckInService"
-    script = f"{imports}; CheckInService.memo = {fault}; main()"
+    imports = "from tui.cli import main; from tui.companion.checkin.steps import Steps"
+    script = f"{imports}; Steps.memo = {fault}; main()"
     launcher = write(home / "faulty.py", script)
     tmux.start("sh", "-c", f"{sys.executable} {launcher} --root {root}; stty -a > ~/modes; echo over; sleep 600")
     tmux.shows("Hotspots")

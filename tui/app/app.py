@@ -32,7 +32,7 @@ from tui.records.chart.entries import Entry
 if TYPE_CHECKING:
     from tui.app.agents_watch import AgentsWatch
     from tui.app.upkeep import Upkeep
-    from tui.companion.checkin.view import View
+    from tui.companion.checkin.old_view import View
 
 _WIDE, _TALL, _TINY = 90, 20, 9
 _LEAVING_TIMEOUT = 3.0

@@ -39,7 +39,7 @@ class Composer:
 
     async def restore(self) -> None:
         """Take up the drafts of the last run, and a memo that the command could not write."""
-        from tui.companion.checkin.memos import drafts_of
+        from tui.companion.checkin.drafts import drafts_of
 
         async with self._storing:
             drafts = await off_loop(drafts_of(self._app.root).read)
@@ -163,7 +163,7 @@ class Composer:
         }
 
     def _write(self, drafts: dict[str, str]) -> None:
-        from tui.companion.checkin.memos import drafts_of
+        from tui.companion.checkin.drafts import drafts_of
 
         if changes := {kind: text for kind, text in drafts.items() if text != self._stored[kind]}:
             file = drafts_of(self._app.root)

@@ -17,7 +17,7 @@ from tui.insight.action_phrases import look_over, read_result_of
 from tui.records.chart.entries import Entry
 
 if TYPE_CHECKING:
-    from tui.companion.checkin.view import View
+    from tui.companion.checkin.old_view import View
     from tui.records.cowork.request import Request
     from tui.records.ledger.hotspots import Hotspot
 

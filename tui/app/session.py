@@ -17,15 +17,15 @@ from tui.base.words import tr
 if TYPE_CHECKING:
     from tui.app.app import Itako
     from tui.checkin.state import Choice, Question
-    from tui.companion.checkin.service import CheckInService
-    from tui.companion.checkin.view import View
+    from tui.companion.checkin.old_view import View
+    from tui.companion.checkin.steps import Steps
 
 _EVIDENCE_KEEPS = 60.0
 _AFTER_THE_PAINT = 0.08
 
 
 class Session:
-    desk: "CheckInService"
+    desk: "Steps"
 
     def __init__(self, app: "Itako") -> None:
         self.app = app
@@ -46,11 +46,11 @@ class Session:
         return self.view.check_in.question if self.view and self.view.check_in else None
 
     async def start(self) -> None:
-        def load() -> "CheckInService":
+        def load() -> "Steps":
             import tui.app.showing  # noqa: F401
-            from tui.companion.checkin.service import CheckInService
+            from tui.companion.checkin.steps import Steps
 
-            return CheckInService(self.app.root, self.app.settings)
+            return Steps(self.app.root, self.app.settings)
 
         self.desk = await off_loop(load)
         await self._take(lambda desk, now: desk.start(now), by_itself=True)
@@ -58,7 +58,7 @@ class Session:
         self.app.spawn(self.looking.keep_running())
         self.app.spawn(self.gathering.keep_running())
 
-    async def step(self, step: "Callable[[CheckInService, datetime], str | None]") -> "View":
+    async def step(self, step: "Callable[[Steps, datetime], str | None]") -> "View":
         await self.started.wait()
         return await self._take(step)
 
@@ -101,7 +101,7 @@ class Session:
             await self._trim()
 
     async def _take(
-        self, step: "Callable[[CheckInService, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
+        self, step: "Callable[[Steps, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
     ) -> "View":
         async with self._turn:
             self._answered = self._answered if by_itself else time.monotonic()
@@ -156,7 +156,7 @@ class Session:
         view, settings = self.view, self.app.settings
         assert view
 
-        def gather() -> "Callable[[CheckInService, datetime], None]":
+        def gather() -> "Callable[[Steps, datetime], None]":
             import tui.companion.checkin.follow_up  # noqa: F401  So that the first save need not wait for it.
             from tui.companion.checkin.suggestions import collect
             from tui.companion.model.sharing import not_shared

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tui.app import panes, transcript
 from tui.app.lines import line
 from tui.base.words import tr
-from tui.companion.checkin.view import View
+from tui.companion.checkin.old_view import View
 
 if TYPE_CHECKING:
     from tui.app.session import Session

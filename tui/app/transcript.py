@@ -11,8 +11,8 @@ from tui.app.lines import ACCENT, GOOD, MUTED, NOTICE, STRONG, Paragraph, fit, l
 from tui.app.rows import Row
 from tui.base.words import language, short_day, tr
 from tui.checkin.state import CheckIn, Choice, Question
+from tui.companion.checkin.old_view import View
 from tui.companion.checkin.timekeeping import coming, when
-from tui.companion.checkin.view import View
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, Past
 from tui.schedule.timetable import moment_of

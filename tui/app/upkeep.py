@@ -15,8 +15,8 @@ from tui.base.settings import load_settings
 from tui.base.threads import off_loop
 from tui.base.watch import Watcher
 from tui.base.words import tr
-from tui.companion.checkin.service import check_ins_path
-from tui.companion.checkin.view import View
+from tui.companion.checkin.old_view import View
+from tui.companion.checkin.steps import check_ins_path
 from tui.companion.notices.once import first_time
 from tui.schedule.alarm import Alarm
 from tui.schedule.journal import journal_path, next_slot

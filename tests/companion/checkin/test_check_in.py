@@ -5,7 +5,7 @@ from tests.support.home import write
 from tui.base.problem import Problem
 from tui.checkin.state import Choice
 from tui.companion.checkin.memos import add_memo
-from tui.companion.checkin.service import check_ins_path
+from tui.companion.checkin.steps import check_ins_path
 from tui.companion.checkin.suggestions import SinceLastCheckIn
 from tui.insight.activity import Activity
 

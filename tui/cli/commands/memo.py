@@ -8,7 +8,8 @@ from tui.base.problem import Problem, tilde
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import read_input, say
-from tui.companion.checkin.memos import add_memo, drafts_of
+from tui.companion.checkin.drafts import drafts_of
+from tui.companion.checkin.memos import add_memo
 from tui.companion.root import make_root
 from tui.records.chart.entries import TEXT_LIMIT, tidy
 

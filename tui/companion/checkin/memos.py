@@ -1,13 +1,9 @@
-"""Memos, and typed text that has not been sent yet."""
+"""Writing memos."""
 
 from datetime import datetime
 from pathlib import Path
 
-from msgspec import Struct
-
-from tui.base import places
 from tui.base.problem import Problem
-from tui.base.state import KeptState
 from tui.base.words import tr
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import ChartEdit
@@ -18,15 +14,6 @@ from tui.schedule.journal import Journal
 
 MOST_MEMOS = 100
 """In one greeting. The rest stay unread."""
-
-
-class Drafts(Struct, frozen=True):
-    answer: str = ""
-    memo: str = ""
-
-
-def drafts_of(root: Path) -> KeptState[Drafts]:
-    return KeptState(places.root_state(root) / "drafts.json", Drafts)
 
 
 def add_memo(root: Path, text: str, now: datetime) -> None:

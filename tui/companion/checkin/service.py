@@ -1,287 +1,290 @@
-"""Holding check-ins. The state is on disk and each step takes a lock, so two apps on one root share one check-in."""
+"""The whole check-in, for any front end. Its state is on disk and each step takes a lock, so all of them share one."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from datetime import datetime
+import threading
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from tui.base import places
+from tui.base import clock, places
 from tui.base.files import locked, make_private_folder
 from tui.base.problem import Problem
 from tui.base.settings import Settings
-from tui.base.state import KeptState
+from tui.base.threads import off_loop
 from tui.base.words import tr
-from tui.checkin import machine
-from tui.checkin.state import Answers, CheckIn, Choice, Opener, Question, Step, Turn, still_asked
-from tui.checkin.voice import Reply, Scene
-from tui.companion.checkin import saving, timekeeping
-from tui.companion.checkin.chart_cache import ChartCache
-from tui.companion.checkin.memos import MOST_MEMOS, add_memo, sort_memos
-from tui.companion.checkin.view import View
-from tui.companion.model.provenance import note_borrowed
-from tui.records.chart.entries import tidy
+from tui.checkin.state import CheckIn, Question
+from tui.companion.checkin import commands, timekeeping
+from tui.companion.checkin.memos import sort_memos
+from tui.companion.checkin.steps import Steps, check_ins_path
+from tui.companion.checkin.view import Conversation, Exchange, Option, Slot, StepResult, View
 from tui.schedule import journal as slots
-from tui.schedule.journal import Journal, journal_path
-from tui.voices import builtin
 from tui.voices.lines import greeting
 
-if TYPE_CHECKING:
-    from tui.companion.checkin.suggestions import SinceLastCheckIn
-
-
-class OpenCheckIns(Struct, frozen=True):
-    check_in: CheckIn | None = None
-    """Shown while the journal says that one is waiting. After a skip, one with answers is kept for the next slot."""
-    aside: CheckIn | None = None
-    """Begun by typing, by a row or by undo. It is shown in front of the check-in."""
-    opener: Opener = Opener()
-    saved: saving.Saved | None = None
-
-
-def check_ins_path(root: Path) -> Path:
-    return places.root_state(root) / "check-in.json"
+_EVIDENCE_KEEPS = timedelta(seconds=60)
 
 
 class CheckInService:
-    """One thread at a time. A step raises a Problem when it cannot be done, and has then changed nothing."""
+    """Any thread may call it. All but the coroutines, `next_slot` and `paths` may wait for a file."""
 
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
-        self.cache = ChartCache(root, settings)
-        self.evidence: SinceLastCheckIn | None = None
-        self.kept_back: tuple[str, ...] = ()
-        """What a look-up for the last answer found in projects that the model may not see."""
-        self._journal = KeptState(journal_path(root), Journal)
-        self._talks = KeptState(check_ins_path(root), OpenCheckIns)
-        self._returned, self._overgrown = "", False
+        self._steps = Steps(root, settings)
+        self._lock = threading.RLock()
+        self._started = self._to_trim = False
+        self._gathered: tuple[object, datetime] | None = None
+        self._asides: tuple[str, ...] = ()
+        self._journal = slots.Journal()
+        self._voice: object = None
+        self._failed_at: datetime | None = None
+        self._usage = ""
 
-    def do(self, step: Callable[[datetime], str | None], now: datetime) -> View:
-        """Take one of the steps below, then bring the check-in in line with the clock and the files."""
-        with ExitStack() as stack:
+    def paths(self) -> list[Path]:
+        """Call `tick` when one of these changes."""
+        return [self.root / places.CHART, slots.journal_path(self.root), check_ins_path(self.root)]
+
+    def next_slot(self, now: datetime) -> datetime | None:
+        """When to call `tick` next, as of the last step. It reads no file."""
+        return slots.next_slot(self._journal, self._steps.cache.timetable, now)
+
+    def look(self, now: datetime) -> View:
+        """Only reads."""
+        with self._lock:
+            self._steps.cache.refresh(now)
+            return self._view(now)
+
+    def tick(self, now: datetime) -> StepResult:
+        """Bring the check-in in line with the clock and the files. With no action, the first opens a check-in."""
+        with self._turn(now):
+            if not self._started:
+                self._started = True
+                self._steps.start(now)
+            return self._result(now, arrived=self._steps._keep_time(now))
+
+    def apply(self, command: commands.Command, now: datetime) -> StepResult:
+        """Raises a Problem when it cannot be done, and has then changed nothing."""
+        steps = self._steps
+        with self._turn(now):
+            steps._returned, steps._overgrown, before = "", False, steps._current()
+            notice = self._carry_out(command, now)
+            steps.cache.refresh(now)
+            steps._line_up(steps._talks.read().check_in, steps._journal.read().waiting, now)
+            self._to_trim |= steps._overgrown
+            after = steps._current()
+            answered = isinstance(command, commands.Answer | commands.Pick) and after != before
+            return self._result(now, notice or "", steps._returned, model=answered and self._needs_model(after))
+
+    def take_settings(self, settings: Settings, now: datetime) -> StepResult:
+        """Also after a change of language: an untouched check-in is worded again."""
+        with self._turn(now):
+            self._steps.cache.settings, self._steps.evidence, self._gathered = settings, None, None
+            self._steps.cache.refresh(now)
+            self._steps.ask_afresh(now)
+            return self._result(now)
+
+    def catch_up(self, now: datetime) -> StepResult:
+        """The slow work that the user never waits for: trimming the history, and gathering what the agents did."""
+        from tui.companion.checkin.suggestions import collect
+        from tui.companion.model.sharing import not_shared
+
+        steps = self._steps
+        with self._turn(now):
+            if self._to_trim:
+                self._to_trim = False
+                steps.trim(now)
+            settings, current = steps.cache.settings, steps._current()
+            if not (current or settings.model.backend != "builtin") or not self._is_stale(current, now):
+                return self._result(now)
+            self._gathered = current and current.at, now
+        evidence = collect(self.root, settings, self._journal.saved_at, steps.cache.chart.next_action, now)
+        with self._turn(now):
+            if settings is steps.cache.settings:
+                self._asides = (*evidence.activity.problems[:2], *not_shared(settings, evidence.activity))
+                steps.learn(evidence, now)
+            return self._result(now)
+
+    async def prepare(self) -> None:
+        """The user is at the keyboard: get a model ready for their answer, without sending anything."""
+        if self._steps.cache.settings.model.backend != "builtin":
+            await (await off_loop(self._model_voice)).prepare(await off_loop(self._steps._current))  # type: ignore[attr-defined]
+
+    async def hear(self, preview: Callable[[str], None]) -> StepResult:
+        """The model's turn. `preview` gets as much as it has said. Cancel this, and the built-in question stands.
+
+        A failure is a Problem; the built-in voice then finishes that check-in.
+        """
+        from tui.companion.model import usage
+
+        steps = self._steps
+        if check_in := await off_loop(steps._current):
+            try:
+                voice = await off_loop(self._model_voice)
+                reply = await voice.reply(check_in, await off_loop(steps.scene), preview)  # type: ignore[attr-defined]
+            except Problem as problem:
+                self._failed_at = check_in.at
+                carry_on = tr(". The built-in voice carries on.", "。内蔵の話し手で続けます。")
+                raise Problem(f"{problem}{carry_on}") from problem
+
+        def reworded() -> StepResult:
+            with self._turn(now := clock.now()):
+                if check_in:
+                    steps.reword(check_in, reply, now)
+                    used = usage.by_day().get(check_in.at.astimezone().date(), {}).get(check_in.at)
+                    self._usage = usage.in_words(used) if used else ""
+                return self._result(now)
+
+        return await off_loop(reworded)
+
+    async def rest(self) -> None:
+        """Let go of what `prepare` started. For the end of a check-in, a quiet while, and quitting."""
+        if self._voice:
+            await self._voice[1].rest()  # type: ignore[index]
+
+    def prompt(self, now: datetime) -> str:
+        """What a model would be sent next, before the user's answer, for the user to read."""
+        import json
+
+        from tui.checkin.machine import begin
+        from tui.companion.model.sharing import SharedKnowledge
+        from tui.voices.forms import form_ahead
+        from tui.voices.model import prompt_for
+
+        steps = self._steps
+        scene = steps.scene()
+        check_in = steps._current() or CheckIn(now, begin(scene.chart.next_action), Question(""), memos=scene.unread)
+        prompt = prompt_for(form_ahead(check_in) or "next", check_in, scene, SharedKnowledge(steps))
+        user = json.dumps(json.loads(prompt.user), ensure_ascii=False, indent=1)
+        return f"# system\n{prompt.system}\n\n# user\n{user}\n\n# schema\n{json.dumps(prompt.schema)}"
+
+    def _model_voice(self) -> object:
+        from tui.companion.model import usage
+        from tui.companion.model.sharing import SharedKnowledge
+        from tui.voices.backends import Usage, open_backend
+        from tui.voices.model import ModelVoice
+
+        steps = self._steps
+        model, persona = wanted = steps.cache.settings.model, steps.cache.persona
+
+        def used(some: Usage) -> None:
+            usage.record(current.at if (current := steps._current()) else clock.now(), some)
+
+        if not self._voice or self._voice[0] != wanted:  # type: ignore[index]
+            backend = open_backend(model, persona.model)
+            self._voice = wanted, ModelVoice(backend, persona, self.root, SharedKnowledge(steps), used)
+        return self._voice[1]  # type: ignore[index]
+
+    @contextmanager
+    def _turn(self, now: datetime) -> Iterator[None]:
+        with self._lock, ExitStack() as stack:
             with suppress(Problem):  # Without a state folder there is nobody to share with.
                 stack.enter_context(locked(make_private_folder(places.root_state(self.root) / "turn")))
-            self.cache.refresh(now)
-            self._returned, self._overgrown = "", False
-            notice = step(now)
-            self.cache.refresh(now)
-            arrived = self._keep_time(now)
-            view = self._view(now)._replace(arrived=arrived, notice=notice or "")
-            return view._replace(returned=self._returned, overgrown=self._overgrown)
+            self._steps.cache.refresh(now)
+            yield
 
-    def ask_afresh(self, now: datetime) -> None:
-        """Word an untouched check-in again, since the language or the persona may have changed."""
-        if (check_in := self._talks.read().check_in) and not check_in.touched:
-            self._keep(check_in=self._asked(check_in))
-
-    def start(self, now: datetime) -> None:
-        self.ask_afresh(now)
-        if not (self.cache.chart.next_action or self.cache.chart_problem or self._current()):
-            journal = self._journal.read()
-            if slots.arrive(journal, self.cache.timetable, None, now).waiting is None:
-                self.talk(now)
-
-    def talk(self, now: datetime) -> None:
-        if self.cache.chart_problem:
-            raise Problem(self.cache.chart_problem)
-        self._journal.update(lambda old: old if old.is_waiting(now) else slots.opened(old, now))
-
-    def skip(self, now: datetime) -> str:
-        return timekeeping.skip(self._journal, self.cache.timetable, now)
-
-    def later(self, now: datetime) -> str:
-        return timekeeping.remind_later(self._journal, now)
-
-    def undo(self, now: datetime) -> str | None:
-        talks, skip = self._talks.read(), slots.undoable_skip(self._journal.read(), now)
-        if skip and (not talks.saved or skip.at >= talks.saved.at):
-            return timekeeping.undo_skip(self._journal, now)
-        if not talks.saved or talks.aside:
-            return tr("Nothing to undo.", "取り消せるものはありません。")
-        self._keep(aside=CheckIn(now, Answers("undo"), builtin.ask_to_undo(talks.saved.read_back)))
+    def _carry_out(self, command: commands.Command, now: datetime) -> str | None:
+        steps = self._steps
+        match command:
+            case commands.Talk():
+                steps.talk(now)
+            case commands.Answer(text, question):
+                return steps.answer(self._shown(question), text, now)
+            case commands.Pick(index, question):
+                return steps.answer(self._shown(question), str(index + 1), now)
+            case commands.Back():
+                steps.back(now)
+            case commands.Skip():
+                return steps.skip(now)
+            case commands.Later():
+                return steps.later(now)
+            case commands.Undo():
+                return steps.undo(now)
+            case commands.SetAction(text, project):
+                steps.set_action(text, project, now)
+            case commands.Memo(text, project):
+                return steps.memo(text, project, now)
         return None
 
-    def trim(self, now: datetime) -> None:
-        saving.archive_history(self.root, now - saving.KEPT_AT_A_SAVE)
-
-    def set_action(self, text: str, project: str, now: datetime) -> None:
-        """From a row: the same machine, entered at `next`."""
-        aside = self._talks.read().aside
-        begun = aside if aside and aside.touched else self._begin(now, "next")
-        self._keep(aside=self._advanced(begun, Choice(text, "action", tidy(text), project=project), None))
-
-    def memo(self, text: str, project: str, now: datetime) -> str:
-        note_borrowed(self.root, tidy(text), project)
-        add_memo(self.root, text, now)
-        return tr("Memo saved.", "メモを保存しました。")
-
-    def answer(self, shown: Question | None, given: Choice | str, now: datetime) -> str | None:
-        """`shown` is the question that the user was looking at, so an answer never lands on another.
-
-        With none, the text begins a talk, in front of any check-in that arrived while it was being typed.
-        """
-        current = self._current() if shown else self._talks.read().aside
-        if not still_asked(shown, current.question if current else None):
+    def _shown(self, question: str) -> Question | None:
+        if not question:
+            return None
+        current, shown = self._steps._current(), int(question.partition("-")[0])
+        if not current or _id(current, shown) != question:
             raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
-        check_in, self.kept_back = current or self._begin(now, "talk"), ()
-        picked = given if isinstance(given, Choice) else machine.numbered_choice(shown or check_in.question, given)
-        if picked and picked.move in ("save", "memo", "undo", "close"):
-            return self._end(check_in, picked, now)
-        typed = None if picked else tidy(str(given))
-        advanced = self._advanced(check_in, picked or Choice("", "text", typed or ""), typed)
-        self._put(advanced) if current else self._keep(aside=advanced)
-        return None
+        return Question(current.question.text, current.question.choices[:shown], current.question.details)
 
-    def back(self, now: datetime) -> None:
-        if not (current := self._current()):
-            return
-        self.kept_back = ()
-        if turn := current.turns[-1] if current.turns else None:
-            self._returned = "" if turn.choice else turn.said
-            answers = replace(turn.answers, theirs=current.answers.theirs)
-            self._put(replace(current, answers=answers, question=turn.question, turns=current.turns[:-1]))
-        if self._talks.read().aside and len(current.turns) <= 1:
-            self._keep(aside=None)
+    def _needs_model(self, check_in: CheckIn | None) -> bool:
+        from tui.voices.forms import form_after
 
-    def reword(self, before: CheckIn, reply: Reply, now: datetime) -> None:
-        """Put a model's words on the question, unless the check-in has moved on."""
-        if (current := self._current()) and current.turns == before.turns:
-            check_in = replace(current, answers=reply.answers)
-            self._put(replace(check_in, question=builtin.ask(check_in, self.scene(), reply.say, reply.choices)))
+        if not check_in or self._steps.cache.settings.model.backend == "builtin" or check_in.at == self._failed_at:
+            return False
+        return form_after(check_in) is not None
 
-    def learn(self, evidence: "SinceLastCheckIn", now: datetime) -> None:
-        """Suggestions that come after their question go below its choices, so that no number changes."""
-        self.evidence = evidence
-        current = self._current()
-        if current and current.answers.step == "next":
-            known = current.question.choices
-            if not any(choice.suggestion or choice.move == "opinion" for choice in known):
-                fresh = builtin.ask(current, self.scene()).choices
-                late = [choice for choice in fresh if choice.suggestion or choice.move == "opinion"]
-                self._put(replace(current, question=replace(current.question, choices=(*known, *late))))
+    def _is_stale(self, current: CheckIn | None, now: datetime) -> bool:
+        gathered = self._gathered
+        return not gathered or gathered[0] != (current and current.at) or abs(now - gathered[1]) > _EVIDENCE_KEEPS
 
-    def scene(self) -> Scene:
-        chart = self.cache.chart
-        unread = sort_memos(chart, self._journal.read())[0]
-        scene = Scene(chart, self.cache.persona, unread, opener=self._talks.read().opener)
-        if not self.evidence:
-            return scene
-        return scene._replace(suggestions=self.evidence.suggestions, workplace=str(self.evidence.workplace))
-
-    def _current(self) -> CheckIn | None:
-        talks = self._talks.read()
-        return talks.aside or (talks.check_in if self._journal.read().waiting else None)
-
-    def _keep(self, **changes: object) -> None:
-        self._talks.update(lambda old: replace(old, **changes))
-
-    def _put(self, check_in: CheckIn | None) -> None:
-        self._keep(**{"aside" if self._talks.read().aside else "check_in": check_in})
-
-    def _asked(self, check_in: CheckIn) -> CheckIn:
-        return replace(check_in, question=builtin.ask(check_in, self.scene()))
-
-    def _begin(self, at: datetime, step: Step | None = None) -> CheckIn:
-        """A whole check-in, with its greeting and memos, unless it is entered at a step."""
-        chart = self.cache.chart
-        unread, stale = sort_memos(chart, self._journal.read())
-        shown = () if step else unread[:MOST_MEMOS]
-        check_in = CheckIn(at, machine.begin(chart.next_action, step), Question(""), (), shown, stale)
-        return check_in if step == "talk" else self._asked(check_in)
-
-    def _advanced(self, check_in: CheckIn, choice: Choice, typed: str | None) -> CheckIn:
-        answers = machine.advance(check_in.answers, choice)
-        note_borrowed(self.root, choice.value, choice.project)
-        turn = Turn(check_in.answers, check_in.question, typed or choice.label, None if typed else choice)
-        return self._asked(replace(check_in, answers=answers, turns=(*check_in.turns, turn)))
-
-    def _end(self, check_in: CheckIn, choice: Choice, now: datetime) -> str | None:
-        if choice.move == "save":
-            return self._save(check_in, now)
-        said = self.memo(choice.value, "", now) if choice.move == "memo" else None
-        if choice.move == "undo" and (saved := self._talks.read().saved):
-            saving.undo(self.root, saved)
-            self._keep(saved=None)
-            said = tr("The save is undone.", "保存を取り消しました。")
-        self._keep(aside=None)
-        return said
-
-    def _save(self, check_in: CheckIn, now: datetime) -> str:
-        from tui.companion.checkin.follow_up import follow_up
-
-        try:
-            saved = saving.save(self.root, check_in, now)
-        except saving.ActionChanged as changed:
-            self._put(self._asked(replace(check_in, answers=replace(check_in.answers, theirs=changed.theirs))))
-            return tr(
-                "The next action changed meanwhile. Nothing is saved yet.",
-                "途中で次のアクションが変更されました。まだ保存していません。",
-            )
-        talks, self._overgrown = self._talks.read(), saving.is_overgrown(self.cache.chart)
-        behind = talks.check_in if talks.aside else None
-        if check_in.answers.action is not None and not (behind and behind.touched):
-            self._journal.update(lambda old: slots.saved(old, saved.action, now))
-            behind = None
-        self._talks.write(OpenCheckIns(behind, None, check_in.answers.opener or talks.opener, saved))
-        return follow_up(self.root, check_in, now) or builtin.farewell(check_in, self.scene())
-
-    def _keep_time(self, now: datetime) -> bool:
-        """Says whether a slot or a reminder has just come."""
-        timetable, action = self.cache.timetable, self.cache.chart.next_action
-        check_in, before = self._talks.read().check_in, self._journal.read()
-        under_way = check_in is not None and check_in.touched
-
-        def kept(journal: Journal) -> Journal:
-            if not under_way:
-                return slots.withdraw(journal, timetable, action, now)
-            return slots.opened(journal, now) if journal.waiting and not journal.is_waiting(now) else journal
-
-        settled = self._journal.update(kept) if before.waiting else before
-        journal = settled
-        if slots.arrive(settled, timetable, action, now) != settled:
-            journal = self._journal.update(lambda old: slots.arrive(old, timetable, action, now))
-        self._line_up(check_in, journal.waiting, now)
-        return journal.waiting is not None and journal.waiting != settled.waiting
-
-    def _line_up(self, check_in: CheckIn | None, waiting: datetime | None, now: datetime) -> None:
-        if (aside := self._talks.read().aside) and (at := max(aside.at, waiting or aside.at)).date() < now.date():
-            self._keep(aside=self._asked(replace(aside, at=now)))
-        elif aside and at != aside.at:
-            self._keep(aside=self._asked(replace(aside, at=at)))
-        if check_in and check_in.touched:
-            if waiting and waiting != check_in.at:
-                retimed = replace(check_in, at=waiting)
-                self._keep(check_in=self._asked(retimed) if retimed.question.details else retimed)
-        elif not waiting or self.cache.chart_problem:
-            self._keep(check_in=None) if check_in else None
-        elif not check_in or (check_in.at, check_in.answers.asked) != (waiting, self.cache.chart.next_action):
-            self._keep(check_in=self._begin(waiting))
+    def _result(
+        self, now: datetime, notice: str = "", returned: str = "", *, arrived: bool = False, model: bool = False
+    ) -> StepResult:
+        current = self._steps._current()
+        is_new = current is not None and (not self._gathered or self._gathered[0] != current.at)
+        if is_new:
+            self._steps.evidence, self._asides, self._usage = None, (), ""
+        return StepResult(self._view(now), notice, returned, arrived, model, is_new or self._to_trim)
 
     def _view(self, now: datetime) -> View:
-        cache, journal, current = self.cache, self._journal.read(), self._current()
+        steps = self._steps
+        cache, current = steps.cache, steps._current()
         chart, timetable = cache.chart, cache.timetable
-        today = [
-            past for past in islice(chart.history(), 30) if past.reviewed_at and past.reviewed_at.date() == now.date()
-        ]
-        greets = current is not None and not self._talks.read().aside
-        hello = greeting(cache.persona, current.at.astimezone()) if current and greets else ""
-        problems = (*cache.problems, str(self._journal.problem or self._talks.problem or ""))
+        self._journal = journal = steps._journal.read()
+        recent, away = islice(chart.history(), 30), timetable.away(now)
+        conversation = self._conversation(current) if current else None
         return View(
             now=now,
-            chart=chart,
+            language=cache.settings.language or chart.own_language,
             readable=not cache.chart_problem,
-            unread=sort_memos(chart, journal)[0],
-            journal=journal,
-            timetable=timetable,
-            slots=tuple((slot, journal.marks.get(slot)) for slot in timetable.slots_on(now.date())),
+            action=chart.next_action,
+            waiting=(),
+            memos=sort_memos(chart, journal)[0],
+            slots=tuple(Slot(slot, journal.marks.get(slot)) for slot in timetable.slots_on(now.date())),
+            is_asking=journal.waiting is not None,
             next_slot=slots.next_slot(journal, timetable, now),
-            away=timetable.away(now),
-            today=tuple(reversed(today)),
-            check_in=current,
-            greeting=hello,
-            problems=tuple(filter(None, problems)),
+            coming=timekeeping.coming(journal, timetable, now),
+            away_until=away and away.end,
+            today=tuple(past for past in recent if past.reviewed_at and past.reviewed_at.date() == now.date())[::-1],
+            conversation=conversation,
+            problems=tuple(filter(None, (*cache.problems, str(steps._journal.problem or steps._talks.problem or "")))),
         )
+
+    def _conversation(self, check_in: CheckIn) -> Conversation:
+        steps, question = self._steps, check_in.question
+        greets = not steps._talks.read().aside
+        if any(choice.move == "nothing" for choice in question.choices):
+            hint = tr("Type the next action, or a number", "次のアクションを入力するか、番号で選択")
+        else:
+            hint = (
+                tr("A number, or your own words", "番号か、自由に入力")
+                if question.choices
+                else tr("Type here", "ここに入力")
+            )
+        return Conversation(
+            at=check_in.at,
+            greeting=greeting(steps.cache.persona, check_in.at.astimezone()) if greets else "",
+            notes=(*(steps.evidence.digest if steps.evidence and greets else ()), *self._asides),
+            memos=check_in.memos,
+            earlier=tuple(Exchange(turn.question.text, turn.said) for turn in check_in.turns),
+            recalled=steps.kept_back,
+            question=question.text,
+            details=question.details,
+            options=tuple(Option(choice.label, choice.reason) for choice in question.choices),
+            hint=hint,
+            usage=self._usage,
+            id=_id(check_in, len(question.choices)),
+        )
+
+
+def _id(check_in: CheckIn, shown: int) -> str:
+    question = check_in.question
+    asked = len(check_in.turns), question.text, question.details, [choice.label for choice in question.choices[:shown]]
+    return f"{shown}-{zlib.crc32(ascii(asked).encode()):08x}"

@@ -11,7 +11,7 @@ from tui.base.problem import tilde
 from tui.base.project import Project
 from tui.base.settings import Settings, change_setting
 from tui.base.words import tr
-from tui.companion.checkin.service import CheckInService
+from tui.companion.checkin.steps import Steps
 from tui.companion.model.provenance import borrowed_words, withholding
 from tui.insight.activity import Activity
 from tui.insight.digest import facts
@@ -45,7 +45,7 @@ def not_shared(settings: Settings, activity: Activity) -> list[str]:
 class SharedKnowledge:
     """Reads the settings at each use, so that a leave which was withdrawn holds from the next request."""
 
-    def __init__(self, desk: CheckInService) -> None:
+    def __init__(self, desk: Steps) -> None:
         self._desk = desk
 
     @property
