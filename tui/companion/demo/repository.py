@@ -1,15 +1,13 @@
 """A git repository with a past, made in a few processes however many commits it has."""
 
 import os
-import subprocess
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from tui.base.git import git
-from tui.base.problem import file_problem, naming
-from tui.base.words import tr
+from tui.base.problem import naming
 from tui.insight.commits import identity
 
 
@@ -27,17 +25,8 @@ def make_repository(tree: Path, changes: Sequence[DemoCommit]) -> None:
     git(tree, "config", "user.name", "demo")
     git(tree, "config", "user.email", "demo@example.com")
     author = "{} <{}>".format(*identity(tree))
-    # Without the user's GIT_ variables, which can point git at a real repository.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    stream = "".join(_commit(change, author) for change in changes).encode()
-    for arguments, given in ((["fast-import", "--quiet"], stream), (["read-tree", "--reset", "-u", "main"], b"")):
-        command = ["git", f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *arguments]
-        if subprocess.run(command, input=given, env=environment, capture_output=True).returncode:
-            cause = tr(
-                "git could not make a repository; 2.28 or later is needed",
-                "git でリポジトリを作れません。2.28 以降が必要です",
-            )
-            raise file_problem(tree, cause)
+    git(tree, "fast-import", "--quiet", given="".join(_commit(change, author) for change in changes).encode())
+    git(tree, "read-tree", "--reset", "-u", "main")
     for name, at in {name: change.at for change in changes for name in change.files}.items():
         backdate(tree / name, at)
 

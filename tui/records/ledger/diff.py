@@ -25,11 +25,8 @@ def diff_of(file: Path, start: datetime, last_edit: datetime | None = None) -> s
     # Comparing with the working tree would run the clean filters that the repository's configuration names.
     filters = (ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or "").split("\0")[:-1]
     unfiltered = (word for key in filters for word in ("-c", f"{key}="))
-    changes = ask(*unfiltered, "diff", "--no-color", "--no-ext-diff", "--no-textconv", *old, *new, "--", path)
-    if changes is None:
-        raise file_problem(
-            file, tr("git refused; try `git status` there", "git が失敗しました。`git status` で確認してください")
-        )
+    compare = "diff-tree" if new else "diff-index"
+    changes = ask(*unfiltered, compare, "-p", "--no-ext-diff", "--no-textconv", *old, *new, "--", path)
     if changes:
         return changes
     if os.path.isfile(project.tree / path) and not ask("ls-files", "--", path):
