@@ -37,10 +37,13 @@ def _from_library(place: str, year: int) -> list[date]:
 
     country, _, part = place.partition("-")
     try:
-        return sorted(holidays.country_holidays(country, subdiv=part or None, years=year))
+        whole = holidays.country_holidays(country)
+        # Most codes are in capitals, but some are names, such as Brisbane.
+        spelled = {name.upper(): name for name in (*whole.subdivisions_aliases, *whole.subdivisions)}
+        return sorted(holidays.country_holidays(country, subdiv=spelled.get(part, part) or None, years=year))
     except (NotImplementedError, TypeError) as error:
         cause = tr(
-            f'`schedule.holidays`: "{place}" is not a known country; use a code like JP or US-CA',
+            f'`schedule.holidays`: "{place}" is not a known country or region; use a code like JP or US-CA',
             f"`schedule.holidays`: 「{place}」は使えません。JP や US-CA のような国コードを書いてください",
         )
         raise file_problem(places.settings_file(), cause) from error

@@ -119,6 +119,14 @@ async def test_on_macos_the_texts_are_arguments_after_the_options(home, monkeypa
     assert called()[0][-3:] == ["itako-tui", TITLE, BODY]
 
 
+def test_on_macos_doctor_does_not_take_a_clean_exit_for_a_notice_shown(home, monkeypatch):
+    recorder(home, "osascript", monkeypatch)
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    [found] = findings(Settings())
+    assert found.level == "note"
+    assert "Script Editor" in found.remedy
+
+
 async def test_the_command_runs_as_given_with_no_shell(home, monkeypatch):
     called = recorder(home, "ping-me", monkeypatch)
     assert await notify(with_command("~/bin/ping-me", "$HOME; x"), TITLE, BODY) == []

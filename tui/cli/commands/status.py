@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 
 import click
@@ -40,7 +41,16 @@ def command(invocation: Invocation, as_json: bool, tmux: bool) -> None:
         tr(f"{pending} cowork", f"依頼{pending}件") if pending else "",
     )
     line = " | ".join(filter(None, parts))
-    say(line.replace("#", "##") if tmux else line)
+    say(_for_tmux(line) if tmux else line)
+
+
+def _for_tmux(line: str) -> str:
+    """tmux halves a run of `#` when it expands the line and, rounding up, when it draws it; before `[`, only once."""
+
+    def escaped(run: re.Match[str]) -> str:
+        return "#" * (2 * len(run[1]) if run[2] else 4 * len(run[1]) - 2) + run[2]
+
+    return re.sub(r"(#+)(\[?)", escaped, line)
 
 
 def _open_requests(invocation: Invocation, now: datetime) -> int:

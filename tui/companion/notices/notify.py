@@ -71,6 +71,18 @@ async def _desktop(settings: Settings, title: str, body: str) -> Finding:
     except Problem as problem:
         remedy = tr("or set `desktop = false` under [notify]", "不要なら [notify] で `desktop = false` にしてください")
         return Finding("fault", subject, f"{subject}: {problem}", remedy)
+    if sent and platform.system() == "Darwin":  # osascript succeeds whether or not macOS lets the notice through.
+        return Finding(
+            "note",
+            subject,
+            tr("a test notice was handed to macOS, which may hide it", "テスト通知を macOS に渡しました"),
+            tr(
+                'if none appeared, run `display notification "hi"` once in Script Editor, and allow it under'
+                " System Settings > Notifications",
+                '表示されない場合は、スクリプトエディタで `display notification "hi"` を一度実行し、'
+                "「システム設定」>「通知」で許可してください",
+            ),
+        )
     if sent:
         return Finding("ok", subject, tr("a test notice was sent", "テスト通知を送りました"))
     return Finding(
