@@ -6,13 +6,15 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 import webencodings
 
+from tui.base import places
+from tui.base.plain import encodable
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
 
@@ -20,6 +22,8 @@ MB = 1024 * 1024
 FILE_LIMIT = 50 * MB
 LOCK_TIMEOUT = 10.0
 BOM = "\ufeff"
+# From network shares: macOS gives the first on SMB. A file in the state folder then stands for the folder.
+_NO_FOLDER_LOCKS = (errno.EISDIR, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOLCK, errno.EBADF)
 
 Signature = tuple[int, int, int, int] | None
 
@@ -32,7 +36,7 @@ class TextFile(NamedTuple):
     bom: bool = False
 
     def encode(self, text: str) -> bytes:
-        return (BOM + text if self.bom else text).encode(self.encoding)
+        return encodable(BOM + text if self.bom else text).encode(self.encoding)
 
 
 def newline_of(text: str) -> str:
@@ -48,6 +52,14 @@ def signature(path: Path | str) -> Signature:
     except OSError:
         return None
     return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+
+
+def exists(path: Path) -> bool:
+    """Behind a folder that cannot be entered it is a Problem. `Path.exists` says no there from Python 3.14 on."""
+    with naming(path), suppress(FileNotFoundError, NotADirectoryError):
+        os.stat(path)
+        return True
+    return False
 
 
 def too_big(path: Path | str, limit: int) -> Problem:
@@ -88,8 +100,7 @@ def read_text(path: Path, limit: int = FILE_LIMIT) -> str:
 
 def open_text(path: Path) -> TextFile:
     """For changing: the text exactly as it is. A file that does not exist yet is empty."""
-    with naming(path):
-        return decode(read_bytes(path), path) if path.exists() else TextFile("")
+    return decode(read_bytes(path), path) if exists(path) else TextFile("")
 
 
 def try_lock(descriptor: int) -> bool:
@@ -101,22 +112,33 @@ def try_lock(descriptor: int) -> bool:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Exclude our other writers. The lock is on the folder itself, so no lock file gets synced. Not re-entrant."""
-    with naming(folder):
-        descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        deadline = time.monotonic() + LOCK_TIMEOUT
-        with naming(folder):
+def locked(folder: Path, timeout: float | None = None) -> Iterator[None]:
+    """Exclude our other writers, waiting at most `timeout` or LOCK_TIMEOUT seconds for them. Not re-entrant.
+
+    The lock is on the folder itself, so no lock file gets synced.
+    """
+    deadline = time.monotonic() + (LOCK_TIMEOUT if timeout is None else timeout)
+    with ExitStack() as held:
+
+        def hold(path: Path, flags: int) -> None:
+            descriptor = os.open(path, flags, 0o600)
+            held.callback(os.close, descriptor)
             while not try_lock(descriptor):
                 if time.monotonic() > deadline:
                     raise file_problem(
                         folder, tr("locked by another program; try again", "他のプログラムがロックしています")
                     )
                 time.sleep(0.004)
+
+        with naming(folder):
+            try:
+                hold(folder, os.O_RDONLY)
+            except OSError as error:
+                if error.errno not in _NO_FOLDER_LOCKS:
+                    raise
+                locks = make_private_folder(places.state_folder() / "locks")
+                hold(locks / places.folder_key(folder), os.O_RDWR | os.O_CREAT)
         yield
-    finally:
-        os.close(descriptor)
 
 
 def check_writable(path: Path) -> None:

@@ -15,6 +15,11 @@ def visible(text: str) -> str:
     return _UNSAFE.sub(_stand_in, text.replace("\r\n", "\n"))
 
 
+def encodable(text: str) -> str:
+    """The text with U+FFFD for each byte of a name that is not UTF-8, which no encoder takes. The rest is untouched."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def one_line(text: str, limit: int = 200) -> str:
     """`visible`, on one line of at most `limit` characters."""
     return shorten(

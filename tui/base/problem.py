@@ -23,6 +23,7 @@ _CAUSES = {
         "permission denied; check the file and its folder", "権限がありません。ファイルとフォルダを確認してください"
     ),
     errno.ENOENT: Phrase("no such file or folder; check the path", "見つかりません。パスを確認してください"),
+    errno.ENOTDIR: Phrase("a part of the path is a file, not a folder", "パスの途中がフォルダではなくファイルです"),
     errno.EISDIR: Phrase("a folder, not a file", "ファイルではなくフォルダです"),
 }
 
@@ -37,10 +38,18 @@ def file_problem(path: Path | str, cause: str) -> Problem:
     return Problem(f"{tilde(path)}: {cause}")
 
 
+def system_problem(error: OSError, path: Path | str | None = None) -> Problem:
+    """An operating-system error in our words, about `path` or else the file that it names itself."""
+    cause = str(_CAUSES.get(error.errno or 0) or error.strerror or error)
+    if path is None and isinstance(error.filename, str | bytes | Path):
+        path = os.fsdecode(error.filename)
+    return Problem(cause) if path is None else file_problem(path, cause)
+
+
 @contextmanager
 def naming(path: Path | str) -> Iterator[None]:
     """Turn an operating-system error into a Problem about this path."""
     try:
         yield
     except OSError as error:
-        raise file_problem(path, str(_CAUSES.get(error.errno or 0) or error.strerror or error)) from error
+        raise system_problem(error, path) from error

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from tui.base import places
-from tui.base.files import MB, edit_text, make_private_folder, read_text
+from tui.base.files import MB, edit_text, exists, make_private_folder, read_text
+from tui.base.plain import encodable
 from tui.base.problem import file_problem
 from tui.base.words import WEEKDAYS, Language, tr
 
@@ -109,7 +110,7 @@ def _choose(table: object, key: str, choices: object) -> None:
 
 def load_settings() -> Settings:
     path = places.settings_file()
-    return parse_settings(read_text(path, MB)) if path.exists() else Settings()
+    return parse_settings(read_text(path, MB)) if exists(path) else Settings()
 
 
 def change_setting(key: str, value: object, check: Callable[[Settings], object] | None = None) -> Settings:
@@ -127,6 +128,9 @@ def change_setting(key: str, value: object, check: Callable[[Settings], object] 
             raise file_problem(path, tr(f"unknown setting `{key}`", f"`{key}` という設定はありません"))
         table[name] = value
         changed = tomlkit.dumps(document)
+        if changed != encodable(changed):
+            cause = tr("the value is not UTF-8, so TOML cannot hold it", "値が UTF-8 でないため、TOML に保存できません")
+            raise file_problem(path, f"`{key}`: {cause}")
         settings = parse_settings(changed)
         if check:
             check(settings)

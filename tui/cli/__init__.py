@@ -1,6 +1,7 @@
 """The `itako-tui` command."""
 
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -47,11 +48,13 @@ def itako(context: click.Context, root: Path | None) -> None:
 
 
 def main() -> None:
-    from tui.base.problem import Problem
+    from tui.base.problem import Problem, system_problem
     from tui.cli.output import warn
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # The locale's encoding may lack a character.
     try:
         itako(prog_name="itako-tui")
-    except Problem as problem:
-        warn(str(problem))
+    except (Problem, OSError) as error:
+        warn(str(error if isinstance(error, Problem) else system_problem(error)))
         sys.exit(1)

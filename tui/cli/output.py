@@ -17,9 +17,9 @@ def warn(text: str) -> None:
 
 
 def say_json(value: object) -> None:
-    import msgspec
+    from tui.base.json_text import to_json
 
-    click.echo(msgspec.json.encode(value, enc_hook=str))
+    click.echo(to_json(value))
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

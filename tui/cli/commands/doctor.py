@@ -5,7 +5,7 @@ import click
 
 from tui.base import clock
 from tui.base.findings import Finding
-from tui.base.problem import Problem, tilde
+from tui.base.problem import Problem, system_problem, tilde
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import table
@@ -47,3 +47,5 @@ def _tried(subject: str, check: Callable[[], Iterable[Finding]]) -> list[Finding
         return list(check())
     except Problem as problem:
         return [Finding("fault", subject, str(problem))]
+    except OSError as error:
+        return [Finding("fault", subject, str(system_problem(error)))]

@@ -5,11 +5,14 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 
+from tui.base.plain import encodable
+
 TIMEOUT = 3.0
 
 
 def copy(text: str) -> None:
     """Hand the text to tmux and to this machine's clipboard. Send OSC 52 as well: over bare SSH only that arrives."""
+    text = encodable(text)
     if "TMUX" in os.environ:
         # By default tmux drops a program's OSC 52, but sends its own for `-w`.
         _feed(["tmux", "load-buffer", "-w", "-"], text.encode())
