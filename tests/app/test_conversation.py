@@ -13,7 +13,7 @@ from tests.support.app import open_app
 from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_root, text_of
 from tests.support.home import configure, public_samples, write
 from tests.support.model_server import KEY, Reply
-from tui.base import clock, places
+from tui.base import places
 from tui.voices import backends
 
 BACKENDS = ["claude-code", "anthropic", "openai"]
@@ -45,7 +45,7 @@ def root(server):
 async def say(user, answer, then):
     await user.answer(answer)
     await user.sees(then)
-    await user.until(lambda: user.app.session.voice.preview is None)
+    await user.until(lambda: not user.model_is_speaking)
 
 
 def last(root):
@@ -66,8 +66,7 @@ async def test_a_check_in_takes_two_requests_and_the_next_opens_tailored_at_none
         await say(user, "1", "Until four.")
         for hours in (3, 4, 13):
             time.shift(timedelta(hours=hours))
-            user.app.session.looking.wake()
-            await user.until(lambda: user.app.session.view.now.hour == clock.now().hour)
+            await user.notices_the_time()
             await user.sees("Did the expiry cases pass?")
         await user.sees("1 They all pass")
         await user.palette("usage")
@@ -222,7 +221,7 @@ async def test_no_choices_flash_while_the_back_end_is_still_loading(root, server
     server.replies = [AFTER_PROGRESS]
     async with open_app(root) as user:
         await user.answer("2")
-        await user.until(lambda: user.app.session.view.check_in.turns)
+        await user.until(lambda: user.conversation.earlier)
         write(root / "chart.md", ENGLISH.replace("Memos\n", "Memos\n- late news\n"))
         await user.sees("late news")
         assert "Carry on" not in user.screen()
@@ -236,6 +235,8 @@ async def test_a_back_end_is_offered_once_and_used_only_after_a_yes(root, server
     async with open_app(root) as user:
         await user.sees("A model could")
     async with open_app(root, (120, 100)) as user:
+        await user.caught_up()
+        assert "A model could" not in user.screen()
         await user.palette("voice")
         await user.sees("Who finds the words?")
         await user.answer("4")
@@ -245,9 +246,8 @@ async def test_a_back_end_is_offered_once_and_used_only_after_a_yes(root, server
         await user.press("escape")
         await user.sees("1 Use it")
         assert "builtin" in places.settings_file().read_text()
-        assert user.app.session.offer == ""
         await user.answer("1")
-        await user.until(lambda: user.app.settings.model.backend == "openai")
+        await user.until(lambda: user.settings.model.backend == "openai")
     assert server.requests == []
 
 

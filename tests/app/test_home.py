@@ -30,8 +30,9 @@ def root():
 @pytest.mark.parametrize("size", [(60, 20), (200, 50)])
 async def test_action_question_choices_and_box_are_all_in_view(size):
     async with open_app(make_root(JAPANESE), size) as user:
-        await user.sees("5 別のことをしていた")
-        for text in ("13時", "15時から会議", "「認証のテストを書く」", "1 終わった", "番号か", "F1"):
+        await user.is_asked()
+        choices = [f"{number} {label}" for number, label in enumerate(user.offered(), 1)]
+        for text in ("15時から会議", *choices, user.conversation.hint, "F1"):
             assert text in user.screen()
         assert user.screen().count("認証のテストを書く") == 2
 
@@ -47,11 +48,9 @@ async def test_arrows_pick_and_escape_steps_back(root):
     async with open_app(root) as user:
         await user.press("down", "down", "enter")
         await user.sees("> Stuck")
-        await user.answer("Ask")
-        await user.sees("Yes, keep it")
+        await user.replies_with("Ask")
         await user.press("escape")
-        await user.sees("Carry on with it")
-        assert user.app.home.box.text == "Ask"
+        await user.until(lambda: user.typed == "Ask" and len(user.conversation.earlier) == 1)
 
 
 async def test_a_memo_keeps_pasted_lines_and_its_draft(root):
@@ -64,8 +63,8 @@ async def test_a_memo_keeps_pasted_lines_and_its_draft(root):
         await user.sees("half an answer")
         await user.press("ctrl+n", "ctrl+s")
         await user.sees("2 unread memos")
-        assert user.app.home.box.text == "half an answer"
-        assert user.app.session.question
+        assert user.typed == "half an answer"
+        assert user.conversation
     assert bodies(chart_of(root), "memos")[0] == "a\nb\n### c"
     assert drafts_of(root).read().memo == ""
 
@@ -77,7 +76,7 @@ async def test_an_arriving_check_in_takes_nothing_from_a_memo_and_no_stray_enter
     async with open_app(root) as user:
         await user.press("ctrl+n", "1")
         time.shift(timedelta(minutes=2))
-        user.app.session.looking.wake()
+        await user.notices_the_time()
         await user.sees("09:01")
         await user.press("enter")
         await user.sees("1 unread memo")
@@ -129,7 +128,7 @@ async def test_a_chart_that_breaks_keeps_the_app_and_the_memo_until_it_is_mended
         broken = write(root / "chart.md", ENGLISH + "### Memos\n").read_text()
         await user.sees('a second "Memos"')
         await user.press("ctrl+n", *"keep me", "enter")
-        await user.until(lambda: user.app.home.writing_memo and user.app.home.box.text == "keep me")
+        await user.until(lambda: user.writing_memo and user.typed == "keep me")
         assert text_of(root) == broken
         write(root / "chart.md", ENGLISH)
         await user.press("enter")
@@ -143,7 +142,7 @@ async def test_a_root_that_vanishes_is_not_made_again_and_the_answers_wait(root,
         root.rename(home / "unplugged")
         await user.sees("~/notes: no such file")
         await user.answer("1")
-        await user.until(lambda: user.app.home.box.text == "1")
+        await user.until(lambda: user.typed == "1")
         assert not root.exists()
         (home / "unplugged").rename(root)
         await user.stops_seeing("! ~/notes")
@@ -160,8 +159,8 @@ async def test_settings_apply_while_running_and_a_wrong_one_is_named(root):
         await user.sees("1 終わった")
         assert "timez" not in user.screen()
         assert user.app.theme == "itako-light"
-        await user.press("ctrl+s", "2", "enter")
-        await user.sees("このまま続ける")
+        await user.press("ctrl+s", "1", "enter")
+        await user.sees("> 終わった")
         await user.press("f9")
         await user.sees("スキップしました")
 
@@ -172,14 +171,13 @@ async def test_ctrl_z_undoes_typing_then_a_skip_then_a_save(root):
         await user.sees("Next check-in: 16:00")
         await user.press("ctrl+s", *"abc", "ctrl+z")
         await user.sees("Next check-in: 20:00")
-        assert user.app.home.box.text == ""
+        assert user.typed == ""
         await user.press("ctrl+z")
         await user.sees("Next check-in: 16:00")
         await user.press("ctrl+z")
-        await user.sees("Undo this save?")
+        await user.is_asked()
         await user.answer("1")
-        await user.sees("undone")
-    assert text_of(root) == ENGLISH
+        await user.until(lambda: text_of(root) == ENGLISH)
 
 
 async def test_the_palette_reaches_actions_without_a_key(root):
@@ -204,12 +202,12 @@ async def test_the_notify_command_runs_once_for_two_apps_and_without_private_tex
     async with open_app(root) as first, open_app(root) as second:
         time.shift(timedelta(hours=1))
         for user in (first, second):
-            user.app.session.looking.wake()
+            await user.notices_the_time()
         await first.sees("1 Done")
         await second.sees("1 Done")
         await first.until((home / "heard").exists)
         await second.answer("1")
-        await first.sees("Show my candidates")
+        await first.until(lambda: first.conversation.earlier)
     heard = (home / "heard").read_text()
     assert heard.splitlines().count("ran") == 1
     assert "login" not in heard
@@ -250,7 +248,7 @@ async def test_a_check_in_that_arrives_behind_a_search_only_says_so(root, time):
     async with open_app(root) as user:
         await user.press("ctrl+f", *"exp")
         time.shift(timedelta(hours=5))
-        user.app.session.looking.wake()
+        await user.notices_the_time()
         await user.sees("A check-in is waiting")
         await user.type("iry")
-        assert user.app.surface.box.text == "expiry"
+        assert user.typed == "expiry"

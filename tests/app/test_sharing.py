@@ -83,13 +83,13 @@ def root(home):
 
 
 async def evidence_is_in(user):
-    await user.until(lambda: user.app.session.desk.evidence, "the digest")
+    await user.caught_up()
 
 
 async def say(user, text):
-    replies = user.app.session.voice.replies
+    replies = user.replies
     await user.answer(text)
-    await user.until(lambda: user.app.session.voice.replies > replies and offered(user), "a reply")
+    await user.until(lambda: user.replies > replies and offered(user), "a reply")
 
 
 async def a_later_check_in(root, hour=16):
@@ -120,12 +120,12 @@ async def test_facts_and_look_ups_hold_a_project_only_while_it_is_shared(root, m
 
 async def test_sharing_from_the_palette_holds_from_the_next_request_and_so_does_taking_it_back(root, model):
     async def switch(user):
-        before = user.app.settings
-        await user.until(lambda: len(user.app.agents.projects) > 2)
+        before = user.settings
+        await user.until(lambda: len(user.projects) > 2)
         await user.palette("share")
         await user.sees("~/acme")
         await user.answer("acme")
-        await user.until(lambda: user.app.settings != before and "~/web" in user.screen())
+        await user.until(lambda: user.settings != before and "~/web" in user.screen())
         await user.press("escape")
         await evidence_is_in(user)
 
@@ -166,7 +166,7 @@ async def test_the_built_in_voice_quoting_a_private_action_cut_short_gives_nothi
     with time_machine.travel(at(16).timestamp()):
         async with open_app(root) as user:
             await sees_choice(user, "Done")
-            assert "quokka" in user.app.session.question.text and "…" in user.app.session.question.text
+            assert "quokka" in user.conversation.question and "…" in user.conversation.question
             await say(user, "It went well")
     assert secrets_in(model.news()) == set()
 
@@ -190,12 +190,12 @@ async def test_an_action_and_its_opener_from_when_a_project_was_shared_go_only_w
 
 
 async def on_a_hotspot(user):
-    await user.until(lambda: user.app.home.hotspots.rows)
+    await user.until(lambda: user.pane("hotspots"))
     await user.press("tab", "tab")
 
 
 async def on_a_request(user):
-    await user.until(lambda: user.app.home.requests.rows)
+    await user.until(lambda: user.pane("requests"))
     await user.press("shift+tab")
 
 

@@ -43,7 +43,7 @@ async def test_three_picks_lead_from_the_greeting_to_a_saved_action_and_every_nu
         await user.sees("1 Done")
         await user.press("down", "up", "enter")
         await user.sees(f"> 1 {RESULT}")
-        assert [(choice.label, choice.reason) for choice in user.app.session.question.choices] == [
+        assert [(choice.label, choice.reason) for choice in user.conversation.options] == [
             (RESULT, "came back 20m ago in api"),
             (ITEM, "next in the plan, 2 of 4 done"),
             (HOTSPOT, "edited 14 times"),
@@ -96,7 +96,7 @@ async def test_a_suggestion_that_was_passed_over_twice_stops_coming(day):
             await user.press("ctrl+t")
     save(day.web / "PLAN.md", "## Checklist\n- [ ] centre the footer\n", at(12))
     async with open_app(day.root) as user:
-        await user.until(lambda: user.app.session.desk.evidence)
+        await user.caught_up()
         await pick(user, "Partly done")
         await sees_choice(user, "web: centre the footer")
         assert offered(user) == ["Carry on with it", "web: centre the footer", "Show my candidates", "Nothing for now"]
@@ -141,7 +141,7 @@ async def test_help_comes_once_an_action_has_been_carried_over_on_three_differen
         await pick(user, "Stuck")
         await sees_choice(user, "Carry on with it")
         assert [label for label in offered(user) if label in HELP] == HELP * helps
-        assert ("3 days" in user.app.session.question.text) == helps
+        assert ("3 days" in user.conversation.question) == helps
 
 
 async def test_a_smaller_step_takes_the_place_of_a_stuck_action_which_can_be_kept(day):
@@ -174,7 +174,7 @@ async def test_a_second_opinion_is_a_request_in_a_project_and_holds_nothing_else
     carried_since(day, 9, 7)
     write(day.root / "chart.md", chart_of(day).text.replace("(Mon) 08:00 set:", f"(Mon) {stamp} set:"))
     async with open_app(day.root) as user:
-        await user.until(lambda: user.app.session.desk.evidence)
+        await user.caught_up()
         await pick(user, "Stuck", HELP[2])
         await user.sees("a cowork request in ~/api")
         assert not opinions(day.api)
@@ -213,7 +213,7 @@ PANE_ROWS = {
 
 
 async def panes_are_filled(user):
-    await user.until(lambda: user.app.home.hotspots.rows and len(user.app.home.requests.rows) == 2)
+    await user.until(lambda: user.pane("hotspots") and len(user.pane("requests")) == 2)
 
 
 @pytest.mark.parametrize("size", [(60, 20), (120, 36)])

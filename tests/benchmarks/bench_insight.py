@@ -56,8 +56,8 @@ async def _in_the_app(root, slot):
     with time_machine.travel((slot - TIME_TO_START).timestamp()):
         async with open_app(root) as user:
             assert clock.now() < slot, "the app took too long to start"
-            question = await _drawn(user, lambda: user.app.home.choices.rows, "1 Done") - slot.timestamp()
-            digest = await _drawn(user, lambda: user.app.session.desk.evidence, " edits: ") - slot.timestamp()
+            question = await _drawn(user, user.offered, "1 Done") - slot.timestamp()
+            digest = await _drawn(user, lambda: user.conversation.notes, " edits: ") - slot.timestamp()
             await user.press("ctrl+s")
             searches = [await _first_results(user, word) for word in (COMMON, RARE, ONLY_IN_A_LOG)]
     return [seconds * 1000 for seconds in (question, digest, *searches)]
@@ -67,7 +67,7 @@ async def _first_results(user, word):
     await user.press("ctrl+f")
     await user.sees("Type to search the chart")
     start, pasting = time.time(), asyncio.ensure_future(user.paste(word))
-    taken = await _drawn(user, lambda: user.app.screen.row, "> 20") - start
+    taken = await _drawn(user, lambda: user.row, "> 20") - start
     await pasting
     await user.sees(" line")
     return taken

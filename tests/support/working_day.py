@@ -114,8 +114,7 @@ async def kept_as_memo(user, day):
 
 
 def offered(user):
-    """The labels of the choices on the screen."""
-    return [row.data.label for row in user.app.home.choices.rows]
+    return user.offered()
 
 
 async def sees_choice(user, label):
@@ -126,9 +125,7 @@ async def pick(user, *labels):
     """Answer with the number of each choice in turn, once it is offered."""
     for label in labels:
         await sees_choice(user, label)
-        rows = user.app.home.choices.rows
-        await user.answer(str(offered(user).index(label) + 1))
-        await user.until(lambda rows=rows: user.app.home.choices.rows is not rows, f"an answer to {label!r}")
+        await user.replies_with(str(offered(user).index(label) + 1))
 
 
 async def saves(user):

@@ -51,8 +51,7 @@ class Year:
 
     async def move_to(self, user, moment):
         self.clock.move_to(moment.timestamp())
-        user.app._upkeep._ring()  # What the alarm does within 30 seconds.
-        await user.until(lambda: user.app.session.view.now >= moment)
+        await user.notices_the_time()
 
     async def live_through(self, user, day):
         slept_through = self.chance.choice([0] * 18 + [1, 2])
@@ -78,15 +77,10 @@ class Year:
             write(self.root / "buffer", text_of(self.root) + f"- {self.word()}\n").replace(self.root / "chart.md")
 
     async def check_in(self, user):
-        session = user.app.session
         if self.chance.random() < 0.3:
             user.send("ctrl+n", *(memo := self.word()), "enter")
-            await user.until(lambda: memo in session.view.chart.text)
-        while check_in := session.view.check_in:
-            step = check_in.answers.step
-            typed = step == "next" or (step == "progress" and self.chance.random() < 0.3)
-            user.send(*(self.word() if typed else self.chance.choice("12") if step == "park" else "1"), "enter")
-            await user.until(lambda: not session.view.check_in or session.view.check_in.answers.step != step)  # noqa: B023
+            await user.until(lambda: memo in text_of(self.root))
+        await user.checks_in(self.word())
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fdinfo"), reason="needs /proc")

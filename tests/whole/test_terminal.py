@@ -29,7 +29,7 @@ def test_the_first_run_asks_where_and_later_runs_remember(home, tmux):
     tmux.start("sh", "-c", f"{ITAKO}; cd /; {ITAKO} status; sleep 600")
     tmux.shows("Enter for ~/itako")
     tmux.press("Enter")
-    tmux.shows("Nothing for now")
+    tmux.shows("> 1 ")
     tmux.answer("Plant the beans")
     tmux.answer("1")
     tmux.shows("Next check-in")
@@ -45,7 +45,7 @@ def test_alt_enter_a_paste_and_a_lone_escape_arrive_as_meant(root, tmux):
     tmux.run("set-buffer", "日本語\nc")
     tmux.run("paste-buffer", "-p", "-t", "main:0")
     tmux.press("Escape")
-    tmux.shows("A number, or")
+    tmux.shows("1 Done")
     tmux.press("C-n", "Enter")
     tmux.shows("2 unread")
     assert bodies(chart_of(root), "memos")[0] == "a\n日本語\nc"
@@ -87,9 +87,9 @@ def test_while_no_file_can_grow_the_app_stays_up_and_afterwards_saves(root, tmux
 
 
 def test_a_crash_leaves_a_report_without_private_text_and_a_usable_terminal(root, home, tmux):
-    fault = "lambda self, text, *_: int(text + 'x')"
-    imports = "from tui.cli import main; from tui.companion.checkin.steps import Steps"
-    script = f"{imports}; Steps.memo = {fault}; main()"
+    fault = "lambda self, command, now: int(command.text)"
+    imports = "from tui.cli import main; from tui.companion.checkin.service import CheckInService"
+    script = f"{imports}; CheckInService.apply = {fault}; main()"
     launcher = write(home / "faulty.py", script)
     tmux.start("sh", "-c", f"{sys.executable} {launcher} --root {root}; stty -a > ~/modes; echo over; sleep 600")
     tmux.shows("Hotspots")

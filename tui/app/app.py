@@ -32,7 +32,7 @@ from tui.records.chart.entries import Entry
 if TYPE_CHECKING:
     from tui.app.agents_watch import AgentsWatch
     from tui.app.upkeep import Upkeep
-    from tui.companion.checkin.old_view import View
+    from tui.companion.checkin.view import View
 
 _WIDE, _TALL, _TINY = 90, 20, 9
 _LEAVING_TIMEOUT = 3.0
@@ -94,12 +94,12 @@ class Itako(App[None]):
             self._upkeep.stop()
 
     async def leave(self) -> None:
-        self.session.voice.interrupt()
+        self.session.interrupt()
         with suppress(TimeoutError):
             async with asyncio.timeout(_LEAVING_TIMEOUT):
                 await self.session.settle()
                 await self.composer.store()
-                await self.session.voice.rest()
+                await self.session.rest()
         self.exit()
 
     def _handle_exception(self, error: Exception) -> None:
@@ -191,21 +191,19 @@ class Itako(App[None]):
     def view_changed(self, view: "View") -> None:
         if self._upkeep:
             self._upkeep.set_alarm(view)
-            if not (view.check_in or self._offered):
+            if not (view.conversation or self._offered):
                 self._offered = True
                 self.spawn(self._upkeep.offer_a_model())
 
     def take_settings(self, settings: Settings, language: Language | None = None) -> None:
         self.settings, self.session.offer = settings, ""
-        self.session.desk.cache.settings, self.session.desk.evidence = settings, None
         words.speak(language or settings.language or words.language())
         self._dress()
         self.home.show_titles()
         self.home.show_action(*self.home.next)
         if self.agents:
             self.agents.start_over()
-        self.spawn(self.session.step(lambda desk, now: desk.ask_afresh(now)))
-        self.session.gathering.wake()
+        self.spawn(self.session.take_settings())
 
     def _dress(self) -> None:
         problems = []

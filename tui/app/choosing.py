@@ -1,24 +1,19 @@
 """The actions that choose who speaks, and what they may know."""
 
-import json
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from tui.app.lines import MUTED, line
+from tui.base import clock
 from tui.base.problem import tilde
 from tui.base.settings import BackendName, Model, Settings, change_setting
 from tui.base.words import Phrase, short_day, tr
-from tui.checkin.machine import begin
-from tui.checkin.state import CheckIn, Question
-from tui.companion.checkin.memos import sort_memos
 from tui.companion.model import usage
-from tui.companion.model.sharing import SharedKnowledge, toggle_sharing
+from tui.companion.model.sharing import toggle_sharing
 from tui.records.persona import persona_files
 from tui.records.scope import shared_folders
 from tui.voices.backends import available_backends, open_backend
-from tui.voices.forms import form_ahead
-from tui.voices.model import prompt_for
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
@@ -72,18 +67,9 @@ async def _agreed(app: "Itako", model: Model) -> bool:
 
 
 async def do_prompt(app: "Itako") -> None:
-    view = await app.session.step(lambda desk, now: None)
-    desk, chart = app.session.desk, view.chart
-    check_in = view.check_in or CheckIn(
-        view.now, begin(chart.next_action), Question(""), memos=sort_memos(chart, view.journal)[0]
-    )
-
-    def text() -> str:
-        prompt = prompt_for(form_ahead(check_in) or "next", check_in, desk.scene(), SharedKnowledge(desk))
-        user = json.dumps(json.loads(prompt.user), ensure_ascii=False, indent=1)
-        return f"# system\n{prompt.system}\n\n# user\n{user}\n\n# schema\n{json.dumps(prompt.schema)}"
-
-    await app.host.read(tr("The next request, before your answer", "次に送る内容（あなたの答えが加わります）"), text)
+    await app.session.started.wait()
+    title = tr("The next request, before your answer", "次に送る内容（あなたの答えが加わります）")
+    await app.host.read(title, lambda: app.session.service.prompt(clock.now()))
 
 
 async def do_persona(app: "Itako") -> None:

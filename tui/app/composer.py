@@ -11,10 +11,11 @@ from tui.base.plain import number_in
 from tui.base.problem import Problem
 from tui.base.threads import off_loop
 from tui.base.words import tr
+from tui.companion.checkin import commands
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
-    from tui.checkin.state import Choice, Question
+    from tui.companion.checkin.view import Conversation
 
 ARRIVAL_GUARD = 1.5
 """Seconds in which Enter alone does not answer a question that came by itself."""
@@ -79,7 +80,7 @@ class Composer:
         session = self._app.session
         if self._kind == "memo":
             self._switch(memo=False)
-        elif not session.voice.interrupt():
+        elif not session.interrupt():
             self._app.spawn(self._step_back())
 
     def send(self) -> None:
@@ -87,9 +88,9 @@ class Composer:
         if home.box.text.strip():
             self._on_their_way.append(sent := (kind, home.box.take()))
             unasked, self._began_unasked = self._began_unasked, False
-            self._app.spawn(self._deliver(sent, unasked, session.voice.replies))
-        elif kind == "answer" and (row := home.choices.row) and time.monotonic() > self._guarded_until:
-            self._app.spawn(self._pick(session.question, row.data))
+            self._app.spawn(self._deliver(sent, unasked, session.replies))
+        elif kind == "answer" and home.choices.row and session.conversation and time.monotonic() > self._guarded_until:
+            self._app.spawn(self._pick(session.conversation, home.choices.cursor))
         self._switch(memo=False)
 
     async def _deliver(self, sent: tuple[str, str], unasked: bool, replies: int) -> None:
@@ -101,20 +102,21 @@ class Composer:
 
         try:
             if kind == "memo":
-                await session.step(lambda desk, now: desk.memo(text, "", now))
+                await session.apply(commands.Memo(text))
                 taken()
                 return
             async with self._in_order:
                 await session.started.wait()
                 number = number_in(text) is not None
-                if number and replies != session.voice.replies:
+                if number and replies != session.replies:
                     raise Problem(
                         tr(
                             "Here are the choices; Enter sends your number.",
                             "選択肢が出ました。この番号でよければ Enter を押してください。",
                         )
                     )
-                await session.answer(None if unasked and not number else session.question, text, taken)
+                asked = session.conversation if number or not unasked else None
+                await session.answer(commands.Answer(text, asked.id if asked else ""), taken)
         except Problem:
             if kind == "memo":
                 self._switch(memo=True)
@@ -122,16 +124,16 @@ class Composer:
             taken()
             raise
 
-    async def _pick(self, shown: "Question | None", choice: "Choice") -> None:
-        from tui.checkin.state import still_asked
-
+    async def _pick(self, shown: "Conversation", index: int) -> None:
         async with self._in_order:
-            if still_asked(shown, self._app.session.question):  # Else a second Enter on a question that has gone.
-                await self._app.session.answer(shown, choice)
+            now = self._app.session.conversation
+            # Else a second Enter on a question that has gone.
+            if now and (now.earlier, now.question, now.details) == (shown.earlier, shown.question, shown.details):
+                await self._app.session.answer(commands.Pick(index, shown.id))
 
     async def _step_back(self) -> None:
         async with self._in_order:
-            await self._app.session.step(lambda desk, now: desk.back(now))
+            await self._app.session.apply(commands.Back())
 
     def _switch(self, *, memo: bool) -> None:
         home = self._app.home

@@ -13,6 +13,7 @@ from tui.base import clock
 from tui.base.problem import Problem
 from tui.base.settings import change_setting
 from tui.base.words import tr
+from tui.companion.checkin import commands
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 async def do_talk(app: "Itako") -> None:
     app.go_home()
-    await app.session.step(lambda desk, now: desk.talk(now))
+    await app.session.apply(commands.Talk())
 
 
 async def do_memo(app: "Itako") -> None:
@@ -32,11 +33,11 @@ async def do_skip(app: "Itako") -> None:
     if app.home.writing_memo and app.screen is app.home:
         app.composer.send()
     else:
-        await app.session.step(lambda desk, now: desk.skip(now))
+        await app.session.apply(commands.Skip())
 
 
 async def do_later(app: "Itako") -> None:
-    await app.session.step(lambda desk, now: desk.later(now))
+    await app.session.apply(commands.Later())
 
 
 async def do_undo(app: "Itako") -> None:
@@ -45,7 +46,7 @@ async def do_undo(app: "Itako") -> None:
         app.composer.typed()
     else:
         app.go_home()
-        await app.session.step(lambda desk, now: desk.undo(now))
+        await app.session.apply(commands.Undo())
 
 
 async def do_browse(app: "Itako", tab: str = "") -> None:
@@ -72,12 +73,12 @@ def _words(app: "Itako") -> tuple[str, str]:
 async def do_row_action(app: "Itako") -> None:
     text, project = _words(app)
     app.go_home()
-    await app.session.step(lambda desk, now: desk.set_action(text, project, now))
+    await app.session.apply(commands.SetAction(text, project))
 
 
 async def do_row_memo(app: "Itako") -> None:
     text, project = _words(app)
-    await app.session.step(lambda desk, now: desk.memo(text, project, now))
+    await app.session.apply(commands.Memo(text, project))
 
 
 async def do_away(app: "Itako") -> None:

@@ -35,7 +35,7 @@ class Home(Surface[None]):
         self.hotspots, self.requests = Rows(id="hotspots", classes="side"), Rows(id="requests", classes="side")
         self.main = Vertical(self.talk, self.choices, self.box, id="main", classes="active")
         self.writing_memo = False
-        self.turns = 0
+        self.turns, self.hint = 0, ""
         self._active = self.choices
         self._summary, self._problems = Static(id="summary"), Static(id="problems")
         self.next: tuple[Entry | None, Sequence[Entry]] = action, ()
@@ -70,12 +70,8 @@ class Home(Surface[None]):
         self.choices.display = bool(self.choices.rows) and not self.writing_memo
         if self.writing_memo:
             self.box.placeholder = tr("A memo for the next check-in", "次のチェックインに残すメモ")
-        elif any(row.data.move == "nothing" for row in self.choices.rows):
-            self.box.placeholder = tr("Type the next action, or a number", "次のアクションを入力するか、番号で選択")
-        elif self.choices.rows:
-            self.box.placeholder = tr("A number, or your own words", "番号か、自由に入力")
         else:
-            self.box.placeholder = tr("Type here", "ここに入力")
+            self.box.placeholder = self.hint or tr("Type here", "ここに入力")
         self.show_keys()
 
     def show_action(self, action: Entry | None, memos: Sequence[Entry]) -> None:

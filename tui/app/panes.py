@@ -17,7 +17,7 @@ from tui.insight.action_phrases import look_over, read_result_of
 from tui.records.chart.entries import Entry
 
 if TYPE_CHECKING:
-    from tui.companion.checkin.old_view import View
+    from tui.companion.checkin.view import View
     from tui.records.cowork.request import Request
     from tui.records.ledger.hotspots import Hotspot
 
@@ -28,9 +28,10 @@ def top_line(now: datetime, view: "View | None", voice: str, width: int) -> Cont
     name = line((tr("itako", "イタコ"), f"bold {ACCENT}"), f"  {short_day(now.date())} {now:%H:%M}   ")
     marks = {"done": tr(" done", "済"), "skipped": tr(" skip", "休")}
     slots = []
-    for slot, mark in view.slots if view else ():
+    for each in view.slots if view else ():
+        slot, mark = each.at, each.mark
         label = f"{slot.hour}:{slot:%M}" if slot.minute else str(slot.hour)
-        if mark == "asked" and view and view.journal.waiting:
+        if mark == "asked" and view and view.is_asking:
             slots.append(line((f"[{label}]", f"bold {NOTICE}")))
         else:
             slots.append(line((label + marks.get(mark or "", ""), MUTED if mark else "")))

@@ -1,4 +1,4 @@
-"""Between the desk and the main screen: each step runs on a thread, and its view is then drawn."""
+"""Between the check-in service and the main screen: each step runs on a thread, and its view is then drawn."""
 
 import asyncio
 import time
@@ -7,8 +7,9 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from tui.app.feed import Feed
-from tui.app.voice_link import VoiceLink
 from tui.base import clock, words
 from tui.base.problem import Problem
 from tui.base.threads import off_loop
@@ -16,155 +17,161 @@ from tui.base.words import tr
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
-    from tui.checkin.state import Choice, Question
-    from tui.companion.checkin.old_view import View
-    from tui.companion.checkin.steps import Steps
+    from tui.companion.checkin.commands import Command
+    from tui.companion.checkin.service import CheckInService
+    from tui.companion.checkin.view import Conversation, StepResult, View
 
-_EVIDENCE_KEEPS = 60.0
 _AFTER_THE_PAINT = 0.08
+_RESTS_AFTER = 120.0
+_FRAME = 0.04
 
 
 class Session:
-    desk: "Steps"
+    service: "CheckInService"
 
     def __init__(self, app: "Itako") -> None:
         self.app = app
         self.view: View | None = None
-        self.voice = VoiceLink(self)
         self.started = asyncio.Event()
-        self.looking, self.gathering = Feed(self._look), Feed(self._gather)
+        self.looking, self.gathering = Feed(self._look), Feed(self._catch_up)
         self.offer = ""
-        self.asides: tuple[str, ...] = ()
-        """Lines beside the conversation: sources that were left out, and what the model is not told."""
+        self.preview: str | None = None
+        """As much as a model has said of a question that is still coming."""
+        self.replies = 0
+        self.work_is_due = False
         self._turn = asyncio.Lock()
-        self._gathered = self._answered = 0.0
-        self._to_trim = False
+        self._answered = self._engaged = 0.0
         self._prepared_for: object = ()
+        self._hearing: asyncio.Future[StepResult] | None = None
+        self._drawing: asyncio.TimerHandle | None = None
 
     @property
-    def question(self) -> "Question | None":
-        return self.view.check_in.question if self.view and self.view.check_in else None
+    def conversation(self) -> "Conversation | None":
+        return self.view.conversation if self.view else None
 
     async def start(self) -> None:
-        def load() -> "Steps":
+        def load() -> "CheckInService":
             import tui.app.showing  # noqa: F401
-            from tui.companion.checkin.steps import Steps
+            from tui.companion.checkin.service import CheckInService
 
-            return Steps(self.app.root, self.app.settings)
+            return CheckInService(self.app.root, self.app.settings)
 
-        self.desk = await off_loop(load)
-        await self._take(lambda desk, now: desk.start(now), by_itself=True)
+        self.service = await off_loop(load)
+        await self._take(self.service.tick, by_itself=True)
         self.started.set()
         self.app.spawn(self.looking.keep_running())
         self.app.spawn(self.gathering.keep_running())
 
-    async def step(self, step: "Callable[[Steps, datetime], str | None]") -> "View":
+    async def apply(self, command: "Command") -> "StepResult":
         await self.started.wait()
-        return await self._take(step)
+        return await self._take(lambda now: self.service.apply(command, now))
 
-    async def answer(
-        self, shown: "Question | None", given: "Choice | str", taken: Callable[[], None] = lambda: None
-    ) -> None:
+    async def take_settings(self) -> None:
+        await self.started.wait()
+        await self._take(lambda now: self.service.take_settings(self.app.settings, now))
+
+    async def answer(self, command: "Command", taken: Callable[[], None] = lambda: None) -> None:
         """`taken` is called once the answer is stored. A Problem is raised only before that."""
         await self.started.wait()
         self.engaged()
-        view = await self._take(lambda desk, now: desk.answer(shown, given, now), drawn=False)
+        result = await self.apply(command)
         taken()
-        try:
-            check_in = view.check_in
-            if check_in and (reply := await self.voice.reply(check_in)):
-                await self._take(lambda desk, now: desk.reword(check_in, reply, now), drawn=False)
-        finally:
-            self.voice.preview = None
-            self.redraw()
-        if self.question:
+        if result.model_is_next:
+            await self._hear()
+        if self.conversation:
             self.engaged()
 
     def engaged(self) -> None:
         """The user is at the keyboard, so it is worth getting ready for their answer."""
-        check_in = self.view and self.view.check_in
-        if self.view and self._prepared_for != (ahead := (check_in and len(check_in.turns), self.view.now.minute)):
+        self._engaged, talk = time.monotonic(), self.conversation
+        if self.view and self._prepared_for != (ahead := (talk and len(talk.earlier), self.view.now.minute)):
             self._prepared_for = ahead
-            if check_in or self.app.settings.model.backend != "builtin":
-                self._gather_if_stale()
-            self.app.spawn(self.voice.prepare(check_in))
+            self.gathering.wake()
+            self.app.spawn(self.service.prepare())
+
+    def interrupt(self) -> bool:
+        return self._hearing is not None and self._hearing.cancel()
+
+    async def rest(self, *, if_idle: bool = False) -> None:
+        if self._engaged and not (if_idle and time.monotonic() - self._engaged < _RESTS_AFTER):
+            self._engaged, self._prepared_for = 0, ()
+            await self.service.rest()
 
     def redraw(self) -> None:
         from tui.app.showing import show
 
+        self._drawing = None
         if self.view:
             show(self, self.view)
 
     async def settle(self) -> None:
-        """Finish what is under way, before quitting."""
-        with suppress(Problem):
-            await self._trim()
+        """Finish a save's trimming, before quitting."""
+        if self.work_is_due and not self.conversation:
+            await self._catch_up()
 
-    async def _take(
-        self, step: "Callable[[Steps, datetime], str | None]", *, by_itself: bool = False, drawn: bool = True
-    ) -> "View":
+    async def _hear(self) -> None:
+        self._hearing = hearing = asyncio.ensure_future(self.service.hear(self._streamed))
+        try:
+            await asyncio.wait([hearing])
+            if not hearing.cancelled():
+                await self._take_late(hearing.result())
+        except Problem as problem:
+            self.app.say(str(problem), bad=True)
+        finally:
+            hearing.cancel()
+            self._hearing = self.preview = None
+            self.replies += 1
+            self.redraw()
+
+    def _streamed(self, text: str) -> None:
+        self.preview = text
+        self._drawing = self._drawing or asyncio.get_running_loop().call_later(_FRAME, self.redraw)
+
+    async def _take(self, step: "Callable[[datetime], StepResult]", *, by_itself: bool = False) -> "StepResult":
         async with self._turn:
             self._answered = self._answered if by_itself else time.monotonic()
-            view = await off_loop(lambda: self.desk.do(lambda now: step(self.desk, now), clock.now()))
-        before, self.view = self.view, view
-        was, now = before and before.check_in, view.check_in
+            result = await off_loop(lambda: step(clock.now()))
+        before, view = self.view, result.view
+        self.view, was, now = view, before and before.conversation, view.conversation
+        if result.model_is_next:  # Before any redraw, which would flash choices that are about to change.
+            self.preview = ""
         if by_itself and now and (not was or (was.at, was.question) != (now.at, now.question)):
             self.app.composer.question_arrived(first=before is not None and not was)
-        if now and (not was or was.at != now.at):
-            self.desk.evidence, self.asides, self.voice.usage = None, (), ""
-            asyncio.get_running_loop().call_later(_AFTER_THE_PAINT, self.gathering.wake)
         if was and not now:
-            self.voice.interrupt()
-            self.app.spawn(self.voice.rest())
-        if view.arrived and self.app.screen is not self.app.home:
-            self.app.say(
-                view.notice or tr("A check-in is waiting on the main screen.", "メイン画面にチェックインが来ています。")
-            )
-        elif view.notice or view.arrived:
-            self.app.say(view.notice)
-        self.app.composer.give_back(view.returned)
-        if drawn:
-            self.redraw()
-        if view.arrived:
+            self.interrupt()
+            self.app.spawn(self.rest())
+        if result.arrived and self.app.screen is not self.app.home:
+            waiting = tr("A check-in is waiting on the main screen.", "メイン画面にチェックインが来ています。")
+            self.app.say(result.notice or waiting)
+        elif result.notice or result.arrived:
+            self.app.say(result.notice)
+        self.app.composer.give_back(result.returned)
+        self.redraw()
+        if result.arrived:
             self.app.spawn(self.app.reach_user(tr("Time for a check-in", "チェックインの時間です")))
-        if view.overgrown:
-            self._to_trim = True
-            asyncio.get_running_loop().call_later(_AFTER_THE_PAINT, lambda: self.app.spawn(self._trim()))
+        if result.work_is_due:
+            self.work_is_due = True
+            asyncio.get_running_loop().call_later(_AFTER_THE_PAINT, self.gathering.wake)
         self.app.view_changed(view)
-        if (wanted := self.app.settings.language or view.chart.own_language) not in (None, words.language()):
-            self.app.take_settings(self.app.settings, wanted)
-        return view
+        if view.language not in (None, words.language()):
+            self.app.take_settings(self.app.settings, view.language)
+        return result
+
+    async def _take_late(self, result: "StepResult") -> None:
+        """Other steps may have overtaken a slow one, so its view is not the one to show."""
+        await self._take(lambda now: replace(result, view=self.service.look(now), work_is_due=False))
 
     async def _look(self) -> None:
         # Every step's own writes wake this, and two threads at work would hold up its paint.
         await asyncio.sleep(self._answered + _AFTER_THE_PAINT - time.monotonic())
         with suppress(Problem):
-            await self._take(lambda desk, now: None, by_itself=True)
+            await self._take(self.service.tick, by_itself=True)
 
-    async def _trim(self) -> None:
-        async with self._turn:
-            if self._to_trim:
-                self._to_trim = False
-                await off_loop(lambda: self.desk.trim(clock.now()))
-
-    def _gather_if_stale(self) -> None:
-        if time.monotonic() - self._gathered > _EVIDENCE_KEEPS:
-            self.gathering.wake()
-
-    async def _gather(self) -> None:
-        self._gathered = time.monotonic()
-        view, settings = self.view, self.app.settings
-        assert view
-
-        def gather() -> "Callable[[Steps, datetime], None]":
-            import tui.companion.checkin.follow_up  # noqa: F401  So that the first save need not wait for it.
-            from tui.companion.checkin.suggestions import collect
-            from tui.companion.model.sharing import not_shared
-
-            evidence = collect(self.app.root, settings, view.journal.saved_at, view.chart.next_action, clock.now())
-            self.asides = (*evidence.activity.problems[:2], *not_shared(settings, evidence.activity))
-            return lambda desk, now: desk.learn(evidence, now)
-
-        learn = await off_loop(gather)
-        if settings is self.app.settings:  # Else `exclude` may have changed, and another gathering is on its way.
-            await self._take(learn)
+    async def _catch_up(self) -> None:
+        try:
+            result = await off_loop(lambda: self.service.catch_up(clock.now()))
+        except Problem as problem:
+            self.app.say(str(problem), bad=True)
+        else:
+            await self._take_late(result)
+            self.work_is_due = result.work_is_due

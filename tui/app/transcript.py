@@ -10,9 +10,8 @@ from tui.app.actions import Keys
 from tui.app.lines import ACCENT, GOOD, MUTED, NOTICE, STRONG, Paragraph, fit, line, paragraphs
 from tui.app.rows import Row
 from tui.base.words import language, short_day, tr
-from tui.checkin.state import CheckIn, Choice, Question
-from tui.companion.checkin.old_view import View
-from tui.companion.checkin.timekeeping import coming, when
+from tui.companion.checkin.timekeeping import when
+from tui.companion.checkin.view import Conversation, Option, View
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, Past
 from tui.schedule.timetable import moment_of
@@ -30,33 +29,31 @@ def memo_time(memo: Entry, view: View) -> str:
     return f"{at[:-5]}{stamp.at.hour}時" if stamp.precision.seconds > 60 and language() == "ja" else at
 
 
-def conversation(
-    view: View, check_in: CheckIn, digest: Sequence[str], found_for_you: Sequence[str], preview: str | None
-) -> list[Paragraph]:
+def conversation(view: View, check_in: Conversation, preview: str | None) -> list[Paragraph]:
     """`preview` is as much as a model has said of a question that is still coming."""
-    found = paragraphs(view.greeting) if view.greeting else []
-    found += [Paragraph(text, MUTED) for text in digest]
+    found = paragraphs(check_in.greeting) if check_in.greeting else []
+    found += [Paragraph(text, MUTED) for text in check_in.notes]
     for memo in check_in.memos:  # Last, since a small pane cuts from the top, and a save files them as read.
         found += paragraphs(
             memo.body, lead=line((f"{tr('Memo', 'メモ')} {memo_time(memo, view)}".strip() + ": ", NOTICE))
         )
-    for turn in check_in.turns[-_MOST_TURNS:]:
-        if turn.question.text:
-            found += [_BLANK, *paragraphs(turn.question.text, MUTED)]
+    for turn in check_in.earlier[-_MOST_TURNS:]:
+        if turn.question:
+            found += [_BLANK, *paragraphs(turn.question, MUTED)]
         found += paragraphs(turn.said, MUTED, line(("> ", ACCENT)))
-    found += [Paragraph(text, MUTED) for text in found_for_you]
+    found += [Paragraph(text, MUTED) for text in check_in.recalled]
     found += [_BLANK] if found else []
-    return found + (list(_question(check_in.question)) if preview is None else paragraphs(preview + " …"))
+    return found + (list(_question(check_in)) if preview is None else paragraphs(preview + " …"))
 
 
-def _question(question: Question) -> Iterator[Paragraph]:
-    yield from paragraphs(question.text, STRONG)
-    width = max((cell_len(label) for label, _ in question.details), default=0)
-    for label, text in question.details:
+def _question(check_in: Conversation) -> Iterator[Paragraph]:
+    yield from paragraphs(check_in.question, STRONG)
+    width = max((cell_len(label) for label, _ in check_in.details), default=0)
+    for label, text in check_in.details:
         yield from paragraphs(text, lead=line((fit(label, width) + "  ", MUTED)))
 
 
-def choice_rows(choices: Sequence[Choice]) -> list[Row]:
+def choice_rows(choices: Sequence[Option]) -> list[Row]:
     return [
         Row(line((f"{number} ", ACCENT), choice.label, (_because(choice.reason), MUTED)), data=choice)
         for number, choice in enumerate(choices, 1)
@@ -75,13 +72,13 @@ def the_day(view: View, keys: Keys, offer: str) -> list[Paragraph]:
                 "カルテを読めません。下の内容を直していただければ、そのまま再開します。",
             )
         )
-    found = [Paragraph(coming(view.journal, view.timetable, view.now), STRONG)]
-    if view.away:
-        until = when(view.away.end, view.now)
+    found = [Paragraph(view.coming, STRONG)]
+    if view.away_until:
+        until = when(view.away_until, view.now)
         found.append(Paragraph(tr(f"Away until {until}.", f"{until} まで不在です。"), MUTED))
     found.append(_BLANK)
     events = [(past.reviewed_at, _reviewed(past)) for past in view.today if past.reviewed_at]
-    for slot, mark in view.slots:
+    for slot, mark in ((each.at, each.mark) for each in view.slots):
         if mark == "skipped":
             events.append((slot, line((tr("skipped", "スキップ"), MUTED))))
         elif mark is None and view.next_slot and moment_of(slot) >= view.next_slot:

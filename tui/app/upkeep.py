@@ -15,11 +15,9 @@ from tui.base.settings import load_settings
 from tui.base.threads import off_loop
 from tui.base.watch import Watcher
 from tui.base.words import tr
-from tui.companion.checkin.old_view import View
-from tui.companion.checkin.steps import check_ins_path
+from tui.companion.checkin.view import View
 from tui.companion.notices.once import first_time
 from tui.schedule.alarm import Alarm
-from tui.schedule.journal import journal_path, next_slot
 
 if TYPE_CHECKING:
     from tui.app.app import Itako
@@ -36,10 +34,10 @@ class Upkeep:
         self._set_for: tuple[datetime | None, ...] = ()
 
     async def start(self) -> None:
-        root, look = self._app.root, self._app.session.looking.wake
+        service, look = self._app.session.service, self._app.session.looking.wake
 
         def watch() -> None:
-            self.follow("desk", [root / places.CHART, journal_path(root), check_ins_path(root)], look)
+            self.follow("desk", service.paths(), look)
             self.follow("settings", [places.settings_file()], self._settings.wake)
 
         give_large_buffers_back()
@@ -62,7 +60,7 @@ class Upkeep:
     def set_alarm(self, view: View) -> None:
         if self._set_for != (view.next_slot,):
             self._set_for = (view.next_slot,)
-            self._alarm.follow(lambda now: next_slot(view.journal, view.timetable, now.astimezone()))
+            self._alarm.follow(lambda now: self._app.session.service.next_slot(now.astimezone()))
 
     def _changed(self, topic: str) -> None:
         with suppress(RuntimeError):  # The loop has closed.
@@ -75,7 +73,7 @@ class Upkeep:
     async def _tick(self) -> None:
         if self._app.agents:
             self._app.agents.tick(clock.now())
-        await self._app.session.voice.rest(if_idle=True)
+        await self._app.session.rest(if_idle=True)
         await off_loop(self._watcher.recheck)
 
     async def _read_settings(self) -> None:

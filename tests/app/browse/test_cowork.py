@@ -136,7 +136,7 @@ async def test_a_row_becomes_a_memo_or_the_next_action(root):
         await user.press("ctrl+y")
         await user.until(lambda: 'Read the result of "Review the cache"' in (root / "chart.md").read_text())
         await user.press("ctrl+g")
-        await user.until(lambda: user.app.screen is user.app.home)
+        await user.until(lambda: user.is_home)
         await user.sees('Read the result of "Review')
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.app import open_app
 from tests.support.home import write
-from tests.support.working_day import CHART, at_one_o_clock, chart_of, kept_as_memo, pick, saves
+from tests.support.working_day import CHART, at_one_o_clock, chart_of, kept_as_memo
 
 ARCHIVE = """### Memos
 - 2026-01-06(Tue) 10:00 noted:
@@ -60,8 +60,7 @@ async def test_a_past_action_becomes_the_next_one_without_its_outcome(day):
         await user.browse("history")
         await user.sees("Read the RFC")
         await user.press("down", "down", "ctrl+g")
-        await pick(user, "No, let it go")
-        await saves(user)
+        await user.agrees()
     assert chart_of(day).next_action.body == "Read the RFC"
 
 

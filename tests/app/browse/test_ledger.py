@@ -125,7 +125,7 @@ async def test_a_row_becomes_a_memo_or_the_next_action_and_keeps_its_project(roo
     async with open_app(root) as user:
         await user.browse("ledger")
         await user.sees("1 edit")
-        assert user.app.screen.row.project.main == api
+        assert user.row.project.main == api
         await user.press("ctrl+y")
         await user.until(lambda: "Look over a.py in api" in (root / "chart.md").read_text())
         await user.press("ctrl+g")
@@ -141,7 +141,7 @@ async def test_excluded_files_go_when_the_setting_changes_and_odd_names_are_only
         await user.browse("ledger")
         await user.sees("編集 2 回、2 ファイル")
         configure('language = "ja"\n[ledger]\nexclude = ["*.pem"]')
-        await user.until(lambda: user.app.settings.ledger.exclude)
+        await user.until(lambda: user.settings.ledger.exclude)
         await user.type("x")
         await user.sees("編集 1 回、1 ファイル")
         assert "[b]␛[2J .py" in user.screen()

@@ -48,7 +48,7 @@ async def test_new_folders_and_new_changed_and_removed_logs_are_followed(root, l
         await user.sees("First")
         write(home / "cclogs/api/b.md", "# Second")
         await user.sees("Second")
-        assert user.app.screen.row.data == first
+        assert user.row.data == first
         write(first, "# Renamed")
         await user.sees("Renamed")
         first.unlink()
@@ -74,11 +74,11 @@ async def test_a_row_carries_its_project_and_an_excluded_projects_logs_are_not_s
         await user.sees("2 logs")
         assert "Closed" not in user.screen()
         assert "server.pem" not in user.screen()
-        assert user.app.screen.row.project.main == home / "公開"
+        assert user.row.project.main == home / "公開"
         await user.press("ctrl+y")
         await user.until(lambda: 'Read the log "Open work"' in (root / "chart.md").read_text())
         await user.press("down")
-        assert user.app.screen.row.project.main == home / "cclogs/other"
+        assert user.row.project.main == home / "cclogs/other"
 
 
 async def test_a_log_is_only_text_and_one_that_cannot_be_read_says_why(root, log, home):

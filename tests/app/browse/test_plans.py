@@ -149,6 +149,6 @@ async def test_plan_in_a_small_japanese_pane_gives_its_next_item_as_a_memo(home,
     async with open_app(root, size=(60, 20)) as user:
         await user.browse("plans")
         await user.sees("未実行")
-        assert "1/2" in user.screen() and user.app.screen.row.project.main == home / "認証"
+        assert "1/2" in user.screen() and user.row.project.main == home / "認証"
         await user.press("ctrl+y")
         await user.until(lambda: "テストを書く" in (root / "chart.md").read_text())

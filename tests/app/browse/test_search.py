@@ -3,7 +3,7 @@ import pytest
 from tests.support.app import open_app
 from tests.support.home import configure, write
 from tests.support.plans import at
-from tests.support.working_day import CHART, at_one_o_clock, chart_of, kept_as_memo, log, pick, saves
+from tests.support.working_day import CHART, at_one_o_clock, chart_of, kept_as_memo, log
 from tui.app.browse.search import MOST_HITS
 
 
@@ -65,8 +65,7 @@ async def test_a_hit_becomes_the_next_action_without_its_markdown(day, written, 
     async with open_app(day.root) as user:
         await search(user, "port it", "1 line")
         await user.press("ctrl+g")
-        await pick(user, "No, let it go")
-        await saves(user)
+        await user.agrees()
     assert chart_of(day).next_action.body == words
 
 
