@@ -164,4 +164,4 @@ def _answered_elsewhere(journal: Journal, slot: datetime, action: Entry | None, 
 
 
 def _checksum(action: Entry | None) -> int:
-    return zlib.crc32("\n".join(action or ()).encode())
+    return zlib.crc32((f"{action.head}\n{action.body}" if action else "").encode())

@@ -76,14 +76,14 @@ def user_text(
         if kept:
             body[name] = kept
 
-    add("current_action", [" ".join(answers.asked)] if answers.asked else [], 900, 700)
+    add("current_action", [f"{answers.asked.head} {answers.asked.body}"] if answers.asked else [], 900, 700)
     add("outcome_that_they_picked", [answers.outcome or ""], 200, 100)
     add("action_that_they_chose", [answers.action or ""], 900, 700)
     add("conversation", _conversation(check_in), 4500, 2500)
     body.get("conversation", []).reverse()
     if found is not None:
         add("found", found or ["nothing"], 2500, 500)
-    add("unread_memos", (" ".join(memo) for memo in check_in.memos or scene.unread), 2000, 900)
+    add("unread_memos", (f"{memo.head} {memo.body}" for memo in check_in.memos or scene.unread), 2000, 900)
     add("conversation_notes", (note.body for note in chart.entries("notes")), 1000, 300)
     add("background", [chart.background], 1600, 1400)
     if answers.asked_for_candidates:

@@ -18,11 +18,12 @@ from tui.records.chart.history import OUTCOMES, past_entry, read_past
 from tui.records.chart.layout import TITLES
 from tui.records.chart.stamps import NOTED
 from tui.records.chart.store import edit_chart
+from tui.records.chart.talks import talk_body, talk_turns
 
 TRICKY = [
     "### 次のアクション", "# Memos", "- 2026-08-10(月) 18時記入:", "```", "~~~python", "<<<<<<< ours", "---", "===",
     "(なし)", "none", "→ done", "- item", "  indented", "\ttab", "\u3000全角", "", "<!-- x -->",
-    "[/x]", "\x1b[31m", "Memos",
+    "[/x]", "\x1b[31m", "Memos", "<!-- itako:from ~/x -->", "\\<!-- itako:from ~/x -->", "<!-- itako:from ",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(TRICKY) | st.text(max_size=12), min_size=1, max_size=6).map("\n".join).map(tidy)
 charts = st.builds(
@@ -125,3 +126,26 @@ def test_a_memo_over_the_limit_is_refused():
     with pytest.raises(Problem, match="100 KB"):
         add_memo(root, "あ" * 35_000, at("12:00"))
     assert text_of(root) == ENGLISH
+
+
+@given(charts, st.lists(texts.filter(bool), min_size=1, max_size=4))
+def test_the_turns_of_a_talk_come_back_word_for_word(chart, turns):
+    talk = chart.stamped(talk_body(turns), at("12:00"), NOTED)
+    changed = apply(chart, [ChartEdit("talks", None, talk)])[0]
+    assert contents(changed) == contents(chart) | {"talks": [talk]}
+    assert talk_turns(talk) == turns
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        ENGLISH.replace("October.\n", "October.\n#### Findings\n- mine\n#### Findings\n- mine too\n"),
+        ENGLISH + "\n### Findings\n\n### Findings\n- mine\n",
+        ENGLISH.replace("### Conversation", "# Conversation") + "## Findings\n- mine\n",
+    ],
+)
+def test_a_nested_or_second_findings_heading_is_the_users_own(own):
+    finding = parsed(own).stamped("The rate was too high", at("12:00"), NOTED)
+    changed = apply(parsed(own), [ChartEdit("findings", None, finding)])[0]
+    assert contents(changed) == contents(parsed(own)) | {"findings": [finding]}
+    assert ("mine" in changed.background) == ("####" in own)

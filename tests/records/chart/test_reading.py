@@ -22,7 +22,7 @@ def test_a_clean_chart_reads_whole():
         [(datetime(2026, 8, 10, 11), "15時から会議"), (datetime(2026, 8, 10, 9), "認証のテストを書く")],
         "10月に新しい認証を公開する。",
         ["手順書を直す"],
-        [("仕様を読む", "done", "期限切れの扱いが抜けている", datetime(2026, 8, 9, 20), datetime(2026, 8, 10, 9))],
+        [("仕様を読む", "done", "期限切れの扱いが抜けている", datetime(2026, 8, 9, 20), datetime(2026, 8, 10, 9), ())],
         ["夜は短めに"],
     )
     assert (chart.language, parsed(ENGLISH).language) == ("ja", "en")
@@ -87,7 +87,7 @@ def test_a_placeholder_is_empty(placeholder):
 
 def test_an_entry_needs_no_stamp_and_a_date_in_a_sentence_is_none():
     chart = parsed("## Next action\nCall the bank\n## Memos\n- 2026/9/30 までに提出\n- 2026-02-30 9時記入: typo\n")
-    assert chart.next_action == ("", "Call the bank")
+    assert chart.next_action == ("", "Call the bank", ())
     assert [(memo.stamp, memo.body) for memo in chart.memos] == [
         (None, "2026/9/30 までに提出"),
         (None, "2026-02-30 9時記入: typo"),

@@ -1,6 +1,6 @@
 """What a chart says. Sections are read on first use, so nothing pays for a history that it does not need."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from tui.records.chart.absences import Absence, read_absence
 from tui.records.chart.entries import Entry, Placed, read_entries
 from tui.records.chart.history import Past, read_past
 from tui.records.chart.layout import Part, find_sections
+from tui.records.chart.marks import split_marks
 from tui.records.chart.stamps import stamp_of, write_stamp
 
 
@@ -37,10 +38,11 @@ class Chart:
         return (placed.entry for placed in self.placed(part) if not placed.is_placeholder)
 
     def holds(self, part: Part, entry: Entry) -> bool:
-        return entry.body.partition("\n")[0] in self.text and entry in self.entries(part)
+        """With whatever marks."""
+        return any(map(entry.reads_as, self.entries(part)))
 
-    def stamped(self, body: str, at: datetime, verb: Phrase) -> Entry:
-        return Entry(write_stamp(stamp_of(at, self.language), self.language, verb) + ":", body)
+    def stamped(self, body: str, at: datetime, verb: Phrase, projects: tuple[str, ...] = ()) -> Entry:
+        return Entry(write_stamp(stamp_of(at, self.language), self.language, verb) + ":", body, projects)
 
     @cached_property
     def memos(self) -> tuple[Entry, ...]:
@@ -65,10 +67,20 @@ class Chart:
 
     @cached_property
     def background(self) -> str:
-        if not any(self.entries("background")):
+        return self.section_text("background")
+
+    def section_text(self, part: Part, keep: Callable[[Entry], bool] = lambda entry: True) -> str:
+        """A section as it is typed, without marks and without the entries that `keep` refuses."""
+        if not any(map(keep, self.entries(part))):
             return ""
-        section = self.sections["background"]
-        return self.text[section.start : section.end].replace("\r\n", "\n").strip()
+        section = self.sections[part]
+        pieces, offset = [], section.start
+        for placed in self.placed(part):
+            if not keep(placed.entry):
+                pieces.append(self.text[offset : placed.start])
+                offset = placed.end
+        pieces.append(self.text[offset : section.end])
+        return split_marks("".join(pieces))[0].replace("\r\n", "\n").strip()
 
     def history(self) -> Iterator[Past]:
         """In file order, which is newest first."""

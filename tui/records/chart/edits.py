@@ -73,7 +73,7 @@ def remove_all(chart: Chart, leaving: Iterable[Placed]) -> tuple[Chart, list[str
 def _target(chart: Chart, edit: ChartEdit) -> tuple[int, Placed | None]:
     """The entry to replace: `old`, or the placeholder that a first entry pushes out."""
     for index, placed in enumerate(chart.placed(edit.part)):
-        if placed.entry == edit.old or (edit.old is None and placed.is_placeholder):
+        if placed.entry.reads_as(edit.old) or (edit.old is None and placed.is_placeholder):
             return index, placed
         if edit.old is None:
             break
@@ -111,7 +111,7 @@ def _with_section(chart: Chart, part: Part) -> Chart:
     if part in chart.sections:
         return chart
     newline, order = newline_of(chart.text), list(TITLES)
-    level = next((section.level for section in chart.sections.values()), 3)
+    level = min((section.level for section in chart.sections.values()), default=3)
     heading = f"{'#' * level} {getattr(TITLES[part], chart.language)}{newline}"
     for later in order[order.index(part) + 1 :]:
         if section := chart.sections.get(later):

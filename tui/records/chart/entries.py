@@ -8,10 +8,11 @@ from typing import NamedTuple
 from tui.base.problem import Problem
 from tui.base.words import tr
 from tui.records.chart.layout import Part, Section
+from tui.records.chart.marks import escape_marks, split_marks, write_marks
 from tui.records.chart.stamps import Stamp, read_head
 
 TEXT_LIMIT = 100 * 1024
-_STAMPED = ("memos", "next", "history")
+_STAMPED = ("memos", "next", "waiting", "history", "findings", "talks")
 _BLANKS = " \t\u3000"
 _LINE = re.compile(
     r"(?P<indent>[ \t\u3000]*)"
@@ -33,6 +34,12 @@ class Entry(NamedTuple):
     head: str
     """The stamps as they were typed, or empty."""
     body: str
+    projects: tuple[str, ...] = ()
+    """The main folders, spelled with `~`, of the projects that its words came from."""
+
+    def reads_as(self, other: "Entry | None") -> bool:
+        """The same stamps and words, whatever their marks."""
+        return other is not None and self.body == other.body and self.head == other.head
 
     @property
     def stamp(self) -> Stamp | None:
@@ -70,9 +77,17 @@ def _body(lines: list[str]) -> str:
 
 
 def write_entry(entry: Entry, indent: str, newline: str) -> str:
-    lines = entry.body.split("\n") if entry.body else []
+    lines = escape_marks(entry.body).split("\n") if entry.body else []
     first, *rest = [entry.head, *lines] if entry.head else lines
-    return newline.join([f"{indent}- {first}", *(f"{indent}  {line}" if line else "" for line in rest), ""])
+    if entry.projects and first.lstrip().startswith(("```", "~~~")):  # Beside a fence, a mark would be no comment.
+        first, rest = "", lines
+    return newline.join(
+        [
+            f"{indent}-{first and ' '}{first}{write_marks(entry.projects)}",
+            *(f"{indent}  {line}" if line else "" for line in rest),
+            "",
+        ]
+    )
 
 
 class _Open:
@@ -82,7 +97,7 @@ class _Open:
         self.start, self.end = line.span()
         self.indent: str = line["indent"]
         self.depth = _depth(self.indent)
-        text = line["text"].removesuffix("\r")
+        text, self.projects = split_marks(line["text"].removesuffix("\r"))
         head = read_head(text) if stamped else None
         self.head = text[: head.length].rstrip() if head else ""
         self.lines = [text[head.length :].strip() if head else text]
@@ -101,7 +116,10 @@ class _Open:
 
     def add(self, line: re.Match[str]) -> None:
         text = line[0].removesuffix("\n").removesuffix("\r").removeprefix(self.indent)
-        self.lines.append(_UNIT.sub("", text))
+        words, projects = split_marks(_UNIT.sub("", text))
+        self.projects += tuple(project for project in projects if project not in self.projects)
+        if words.strip() or not projects:
+            self.lines.append(words)
         if text.strip():
             self.end, self.empty = line.end(), False
             self.flush = self.flush and text[0] not in _BLANKS
@@ -112,7 +130,7 @@ class _Open:
         return not (self.head or self.bulleted or any(self.lines[1:])) and _BRACKETED.fullmatch(only) is not None
 
     def closed(self) -> Iterator[Placed]:
-        placed = Placed(Entry(self.head, _body(self.lines)), self.start, self.end, self.indent)
+        placed = Placed(Entry(self.head, _body(self.lines), self.projects), self.start, self.end, self.indent)
         if not self.is_aside() or placed.is_placeholder:
             yield placed
 

@@ -8,13 +8,14 @@ from tui.base.words import Language, Phrase
 from tui.records.chart.entries import Entry
 from tui.records.chart.stamps import REVIEWED, SET, read_head, stamp_of, write_stamp
 
-Outcome = Literal["done", "partly", "stuck", "not started", "other"]
+Outcome = Literal["done", "partly", "stuck", "not started", "other", "running"]
 OUTCOMES: dict[Outcome, Phrase] = {
     "done": Phrase("done", "完了"),
     "partly": Phrase("partly", "途中"),
     "stuck": Phrase("stuck", "停滞"),
     "not started": Phrase("not started", "未着手"),
     "other": Phrase("other", "別件"),
+    "running": Phrase("running", "実行中"),
 }
 _BY_WORD = {word: outcome for outcome, words in OUTCOMES.items() for word in words}
 _OUTCOME = re.compile(rf"({'|'.join(_BY_WORD)})\s*(?:[:：]\s*|\Z)", re.IGNORECASE)
@@ -28,6 +29,7 @@ class Past(NamedTuple):
     set_at: datetime | None
     reviewed_at: datetime | None
     """Wall-clock times with no zone. With only one stamp on the entry, they are the same."""
+    projects: tuple[str, ...] = ()
 
 
 def outcome_named(word: str) -> Outcome | None:
@@ -41,7 +43,7 @@ def read_past(entry: Entry) -> Past:
     word = _OUTCOME.match(result)
     account = result[word.end() if word else 0 :].replace("\n  ", "\n")
     outcome = outcome_named(word[1]) if word else None
-    return Past(action.rstrip(), outcome, account, head and head.first.at, head and head.last.at)
+    return Past(action.rstrip(), outcome, account, head and head.first.at, head and head.last.at, entry.projects)
 
 
 def past_entry(action: Entry, outcome: Outcome | None, account: str, at: datetime, language: Language) -> Entry:
@@ -51,4 +53,4 @@ def past_entry(action: Entry, outcome: Outcome | None, account: str, at: datetim
     word = getattr(OUTCOMES[outcome], language) if outcome else ""
     # Further lines are indented, so that the last arrow at the margin is always ours.
     result = ": ".join(filter(None, (word, re.sub(r"\n(?=.)", "\n  ", account))))
-    return Entry(head, f"{action.body}\n→ {result}" if result else action.body)
+    return Entry(head, f"{action.body}\n→ {result}" if result else action.body, action.projects)

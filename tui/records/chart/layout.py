@@ -14,17 +14,24 @@ from tui.base.problem import Problem, file_problem
 from tui.base.words import Language, Phrase, tr
 from tui.records.front_matter import find_block
 
-Part = Literal["memos", "background", "next", "candidates", "history", "notes", "away"]
+Part = Literal["memos", "background", "next", "waiting", "candidates", "history", "findings", "notes", "away", "talks"]
 
 TITLES: dict[Part, Phrase] = {
     "memos": Phrase("Memos", "伝言メモ"),
     "background": Phrase("Background", "基本情報"),
     "next": Phrase("Next action", "次のアクション"),
+    "waiting": Phrase("Waiting", "待ち"),
     "candidates": Phrase("Candidates", "今後のアクション候補"),
     "history": Phrase("History", "これまでのアクション"),
+    "findings": Phrase("Findings", "発見と判断"),
     "notes": Phrase("Conversation notes", "ユーザとの会話で気を付けること"),
     "away": Phrase("Away", "不在予定"),
+    "talks": Phrase("Talks", "会話の記録"),
 }
+FIRST_PARTS: tuple[Part, ...] = ("memos", "background", "next", "candidates", "history", "notes")
+"""Those of a new chart. The others are made on first use."""
+# People have headings of their own with these names. One that is nested, or comes second, is theirs.
+_COMMON_NAMES = ("waiting", "findings", "talks")
 # A deeper heading under any other section starts a section that is not ours, whose lines we must never move.
 _WITH_SUBHEADINGS = ("background", "history")
 
@@ -61,6 +68,9 @@ def find_sections(text: str, path: Path) -> dict[Part, Section]:
     current: Part | None = None
     for begin, after, level, title in _headings(text, path):
         known = _KNOWN.get(_key(title))
+        if known and known[0] in _COMMON_NAMES:
+            nested = sections and level > next(reversed(sections.values())).level
+            known = None if nested or known[0] in sections else known
         if current and (known or current not in _WITH_SUBHEADINGS or level <= sections[current].level):
             sections[current] = sections[current]._replace(end=begin)
             current = None

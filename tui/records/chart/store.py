@@ -17,7 +17,7 @@ from tui.records.chart.backups import Backup, keep_backup
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry, Placed
-from tui.records.chart.layout import TITLES, Part
+from tui.records.chart.layout import FIRST_PARTS, Part
 from tui.records.chart.stamps import Stamp, dates_in, read_head
 
 _CONFLICT_COPY = re.compile(r"(?i)chart(?:-archive)?(?:.*(?:conflict|競合).*| ?\(\d+\)| \d|-(?:desktop|laptop)-.+)\.md")
@@ -35,8 +35,7 @@ class OpenChart:
 
         def rewrite(text: str) -> str:
             keep_backup(self._root, text.encode())
-            parts = [part for part in TITLES if part != "away"]
-            return change(Chart(text or edits.blank_chart("chart", parts, words.language()), path)).text
+            return change(Chart(text or edits.blank_chart("chart", FIRST_PARTS, words.language()), path)).text
 
         text = rewrite_text(path, rewrite, private=not path.exists())
         keep_backup(self._root, text.encode())
