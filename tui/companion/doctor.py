@@ -11,17 +11,22 @@ from tui.base.problem import naming, tilde
 from tui.base.settings import Settings
 from tui.base.state import StateFile
 from tui.base.words import tr
-from tui.companion.chart_warnings import chart_warnings
+from tui.companion.chart_warnings import chart_warnings, vanished_line, vanished_remedy
 from tui.companion.checkin.chart_cache import ChartCache
 from tui.companion.checkin.timekeeping import coming
 from tui.records.chart.chart import read_chart
+from tui.records.chart.folder import drive_problem
+from tui.records.chart.vanished import vanished_entries
 from tui.schedule.journal import Journal, journal_path
 from tui.schedule.timetable import Timetable
 
 
 def chart(root: Path | None) -> Iterator[Finding]:
     subject = tr("chart", "カルテ")
-    if root is None or not (root / places.CHART).exists():
+    if root and (problem := drive_problem(root)):
+        raise problem
+    found = read_chart(root / places.CHART) if root else None
+    if not (root and found and found.path.exists()):
         yield Finding(
             "note",
             subject,
@@ -29,12 +34,13 @@ def chart(root: Path | None) -> Iterator[Finding]:
             tr("run `itako-tui`", "`itako-tui` を起動すると作られます"),
         )
         return
-    found = read_chart(root / places.CHART)
     read_chart(root / places.ARCHIVE)
     for path in (root, found.path):
         _writable(path)
     yield Finding("ok", subject, tilde(found.path))
     yield from (Finding("fault", subject, warning) for warning in chart_warnings(found))
+    for number, vanished in enumerate(vanished_entries(root), 1):
+        yield Finding("note", subject, vanished_line(vanished), vanished_remedy(number))
 
 
 def schedule(root: Path | None, settings: Settings, now: datetime) -> Iterator[Finding]:

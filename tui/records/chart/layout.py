@@ -62,6 +62,10 @@ _KNOWN: dict[str, tuple[Part, Language]] = {
 }
 
 
+def part_named(title: str) -> Part | None:
+    return known[0] if (known := _KNOWN.get(_key(title))) else None
+
+
 @lru_cache(maxsize=1)  # What a save has just written is read again at once.
 def find_sections(text: str, path: Path) -> dict[Part, Section]:
     sections: dict[Part, Section] = {}

@@ -1,26 +1,27 @@
 """The chart and its archive on disk."""
 
-import os
-import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tui.base import places, words
 from tui.base.files import TextFile, locked, open_text, read_bytes, rewrite_text, write_atomic
-from tui.base.problem import Problem, file_problem
+from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
 from tui.records.chart import edits
 from tui.records.chart.backups import Backup, keep_backup
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry, Placed
+from tui.records.chart.folder import chart_folder, drive_problem
 from tui.records.chart.layout import FIRST_PARTS, Part
 from tui.records.chart.stamps import Stamp, dates_in, read_head
-
-_CONFLICT_COPY = re.compile(r"(?i)chart(?:-archive)?(?:.*(?:conflict|競合).*| ?\(\d+\)| \d|-(?:desktop|laptop)-.+)\.md")
+from tui.records.chart.written import Record, after_our_save, after_their_save, record_of
 
 
 class OpenChart:
@@ -32,24 +33,32 @@ class OpenChart:
     def change(self, change: Callable[[Chart], Chart]) -> Chart:
         """Apply `change` to the chart as it is on disk. It is called again if an editor saves meanwhile."""
         path = self._root / places.CHART
+        before = after = Chart("", path)
 
         def rewrite(text: str) -> str:
+            nonlocal before, after
+            if not text and (problem := drive_problem(self._root)):
+                raise problem
+            before = Chart(text or edits.blank_chart("chart", FIRST_PARTS, words.language()), path)
             keep_backup(self._root, text.encode())
-            return change(Chart(text or edits.blank_chart("chart", FIRST_PARTS, words.language()), path)).text
+            after = change(before)
+            return after.text
 
-        text = rewrite_text(path, rewrite, private=not path.exists())
-        keep_backup(self._root, text.encode())
-        return Chart(text, path)
+        rewrite_text(path, rewrite, private=not path.exists())
+        _note_save(self._root, before, after)
+        return after
 
     def change_archive(self, like: Chart, change: Callable[[Chart], Chart]) -> None:
+        if problem := drive_problem(self._root):
+            raise problem
         path = self._root / places.ARCHIVE
         blank = edits.blank_chart("chart-archive", ("memos", "history"), like.language)
         rewrite_text(path, lambda text: change(Chart(text or blank, path)).text, private=not path.exists())
 
     def move_to_archive(
-        self, chart: Chart, leaving: Mapping[Part, Sequence[Placed]]
+        self, chart: Chart, leaving: Mapping[Part, Sequence[Placed]], talks: Sequence[Entry] = ()
     ) -> tuple[Chart, dict[Placed, str]]:
-        """Write the archive, and give the chart without those entries, with the exact lines of each.
+        """Write the archive, `talks` too, and give the chart without those entries, with the exact lines of each.
 
         The caller writes that chart afterwards, so a crash between the two repeats an entry and never loses one.
         """
@@ -57,18 +66,36 @@ class OpenChart:
         def receive(archive: Chart) -> Chart:
             for part, found in leaving.items():
                 archive = edits.add_all(archive, part, [placed.entry for placed in found])
-            return archive
+            return edits.add_all(archive, "talks", talks)
 
         ordered = sorted((placed for found in leaving.values() for placed in found), key=lambda placed: placed.start)
-        if ordered:
+        if ordered or talks:
             self.change_archive(chart, receive)
         chart, lines = edits.remove_all(chart, ordered)
         return chart, dict(zip(ordered, lines, strict=True))
 
 
+def _note_save(root: Path, before: Chart, after: Chart) -> None:
+    data = after.text.encode()
+
+    def noted(record: Record) -> Record:
+        record = after_their_save(record, before, zlib.crc32(before.text.encode()))
+        return replace(after_our_save(record, before, after, zlib.crc32(data)), folder=_folder_number(root))
+
+    with suppress(Problem):  # The chart is saved, whatever becomes of our notes about it.
+        record_of(root).update(noted)
+    keep_backup(root, data, ours=after.text != before.text)
+
+
+def _folder_number(root: Path) -> int:
+    folder = chart_folder(root)
+    with naming(folder):
+        return folder.stat().st_ino
+
+
 @contextmanager
 def open_chart(root: Path) -> Iterator[OpenChart]:
-    with locked(Path(os.path.realpath(root / places.CHART)).parent):
+    with locked(chart_folder(root)):
         yield OpenChart(root)
 
 
@@ -81,6 +108,9 @@ def restore(root: Path, backup: Backup) -> None:
     """Works on a chart that cannot be read, too. It is refused unless the present bytes could be kept first."""
     path, text = root / places.CHART, open_text(backup.path).text
     with open_chart(root):
+        # The very folder that we last wrote to is empty because the chart was deleted, and that is what this is for.
+        if (problem := drive_problem(root)) and record_of(root).read().folder not in (0, _folder_number(root)):
+            raise problem
         if path.exists() and not keep_backup(root, read_bytes(path)):
             cause = tr(
                 "cannot keep the present chart here first; check the disk",
@@ -92,11 +122,13 @@ def restore(root: Path, backup: Backup) -> None:
         except Problem:
             present = TextFile("")
         write_atomic(path, present.encode(text))
+        with suppress(Problem):
+            _note_save(root, Chart(present.text, path), Chart(text, path))
 
 
-def history_before(chart: Chart, cutoff: datetime) -> list[Placed]:
+def history_before(chart: Chart, cutoff: datetime, part: Part = "history") -> list[Placed]:
     """An entry with no date is never old."""
-    naive, section = cutoff.replace(tzinfo=None), chart.sections.get("history")
+    naive, section = cutoff.replace(tzinfo=None), chart.sections.get(part)
 
     def is_old(stamp: Stamp | None) -> bool:
         return stamp is not None and stamp.at + stamp.precision <= naive
@@ -107,7 +139,7 @@ def history_before(chart: Chart, cutoff: datetime) -> list[Placed]:
     heads = (read_head(text[at : at + 200].partition("\n")[0].rstrip()) for at in early)
     if not any(head and is_old(head.last) for head in heads):
         return []
-    return [placed for placed in chart.placed("history") if is_old(placed.entry.last_stamp)]
+    return [placed for placed in chart.placed(part) if is_old(placed.entry.last_stamp)]
 
 
 def find_memos(chart: Chart, memos: Sequence[Entry]) -> dict[int, Placed]:
@@ -118,10 +150,3 @@ def find_memos(chart: Chart, memos: Sequence[Entry]) -> dict[int, Placed]:
             wanted[placed.entry] -= 1
             found[index] = placed
     return dict(reversed(found.items()))
-
-
-def conflict_copies(root: Path) -> list[Path]:
-    """What Dropbox, Syncthing, Nextcloud, iCloud, Google Drive and OneDrive leave when two machines disagree."""
-    with suppress(OSError):
-        return sorted(root / name for name in os.listdir(root) if _CONFLICT_COPY.fullmatch(name))
-    return []
