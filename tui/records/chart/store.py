@@ -1,6 +1,5 @@
 """The chart and its archive on disk."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -45,6 +44,7 @@ class OpenChart:
             return after.text
 
         rewrite_text(path, rewrite, private=not path.exists())
+        keep_backup(self._root, after.text.encode(), ours=after.text != before.text)
         _note_save(self._root, before, after)
         return after
 
@@ -76,15 +76,11 @@ class OpenChart:
 
 
 def _note_save(root: Path, before: Chart, after: Chart) -> None:
-    data = after.text.encode()
-
     def noted(record: Record) -> Record:
-        record = after_their_save(record, before, zlib.crc32(before.text.encode()))
-        return replace(after_our_save(record, before, after, zlib.crc32(data)), folder=_folder_number(root))
+        return replace(after_our_save(after_their_save(record, before), before, after), folder=_folder_number(root))
 
     with suppress(Problem):  # The chart is saved, whatever becomes of our notes about it.
         record_of(root).update(noted)
-    keep_backup(root, data, ours=after.text != before.text)
 
 
 def _folder_number(root: Path) -> int:

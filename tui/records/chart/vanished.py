@@ -1,6 +1,5 @@
 """Entries that we wrote and that another program's save has dropped. Each is offered until it is put back or let go."""
 
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -46,7 +45,7 @@ def _looked_at(root: Path, *versions: Signature) -> Record:
         return Record()
     with open_chart(root):  # Or a save of ours could fall between reading the chart and reading the record.
         chart = read_chart(root / places.CHART)
-        record = after_their_save(old := file.read(), chart, zlib.crc32(chart.text.encode()))
+        record = after_their_save(old := file.read(), chart)
         if any(each.missing_from is not None for each in record.written):
             with suppress(Problem):
                 archive = read_chart(root / places.ARCHIVE)

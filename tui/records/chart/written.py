@@ -60,7 +60,7 @@ def record_of(root: Path) -> StateFile[Record]:
     return StateFile(backup_folder(root) / "written.json", Record)
 
 
-def after_our_save(record: Record, before: Chart, after: Chart, version: int) -> Record:
+def after_our_save(record: Record, before: Chart, after: Chart) -> Record:
     """Follow what the save added, and no longer what it took out."""
     now, added, known = time.time(), list[Written](), list[int]()
     for part in after.sections:
@@ -86,13 +86,13 @@ def after_our_save(record: Record, before: Chart, after: Chart, version: int) ->
         record,
         written=(*(each for each in kept if each not in oldest), *added),
         known=tuple(dict.fromkeys([*known, *record.known]))[:_MOST_KNOWN],
-        version=version,
+        version=zlib.crc32(after.text.encode()),
     )
 
 
-def after_their_save(record: Record, chart: Chart, version: int) -> Record:
+def after_their_save(record: Record, chart: Chart) -> Record:
     """Mark what the chart has lost since it was last seen, and forget what was taken out on purpose."""
-    if version == record.version or not record.written:
+    if not record.written or (version := zlib.crc32(chart.text.encode())) == record.version:
         return record
     now, known, kept = time.time(), set(record.known), []
     typed = {
