@@ -8,7 +8,7 @@ import time_machine
 from tests.support.app import open_app
 from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_root, text_of
 from tests.support.home import configure, itako, repository, write
-from tui.app import composer
+from tui.app.screens.home import composer
 from tui.base import places
 from tui.companion.checkin.drafts import drafts_of
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from textual import events
 
-from tui.app.app import Itako
+from tui.app.main import Itako
 from tui.base import clock, words
 from tui.base.settings import load_settings
 from tui.companion.root import language_for

@@ -19,7 +19,7 @@ import time_machine
 from tests.support.app import open_app
 from tests.support.charts import make_root, text_of
 from tests.support.home import configure, repository, write
-from tui.app.app import Itako
+from tui.app.main import Itako
 from tui.base import places
 
 HOURS = (9, 13, 16, 20)

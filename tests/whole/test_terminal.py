@@ -119,6 +119,6 @@ def test_no_child_outlives_the_app(root, server, tmux, ending):
 
 
 def test_textuals_input_thread_is_still_the_one_that_our_driver_replaces():
-    """When this fails, compare the new source with tui/app/driver.py, and then update the digest."""
+    """When this fails, compare the new source with tui/app/runtime/driver.py, and then update the digest."""
     source = inspect.getsource(LinuxDriver.run_input_thread) + inspect.getsource(LinuxDriver.disable_input)
     assert sha256(source.encode()).hexdigest()[:12] == "790b04c744be"

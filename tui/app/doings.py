@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from tui.app.actions import ACTIONS, BY_NAME, FIXED_KEYS, available
-from tui.app.dialogs import Picker, Reader
-from tui.app.lines import ACCENT, MUTED, STRONG, Paragraph, fit, line
-from tui.app.rows import Row
+from tui.app.screens.dialogs import Picker, Reader
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import ACCENT, MUTED, STRONG, Paragraph, fit, line
 from tui.base import clock
 from tui.base.problem import Problem
 from tui.base.settings import change_setting
@@ -16,7 +16,7 @@ from tui.base.words import tr
 from tui.companion.checkin import commands
 
 if TYPE_CHECKING:
-    from tui.app.app import Itako
+    from tui.app.main import Itako
 
 
 async def do_talk(app: "Itako") -> None:
@@ -50,7 +50,7 @@ async def do_undo(app: "Itako") -> None:
 
 
 async def do_browse(app: "Itako", tab: str = "") -> None:
-    from tui.app.browse.screen import Browse
+    from tui.app.screens.browse import Browse
 
     browsing = any(isinstance(screen, Browse) for screen in app.screen_stack)
     app.go_home()

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, TypeVar
 from textual.app import SuspendNotSupported
 from textual.content import Content
 
-from tui.app.dialogs import Picker, Reader, Writer, document
-from tui.app.lines import paragraphs
-from tui.app.rows import Row
-from tui.app.surface import Surface
+from tui.app.screens.base import BaseScreen
+from tui.app.screens.dialogs import Picker, Reader, Writer, document
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import paragraphs
 from tui.base.plain import visible
 from tui.base.problem import Problem
 from tui.base.settings import Settings
@@ -23,7 +23,7 @@ from tui.base.words import tr
 from tui.records.scope import Scope
 
 if TYPE_CHECKING:
-    from tui.app.app import Itako
+    from tui.app.main import Itako
 
 T = TypeVar("T")
 _LIVE_LINES = 20_000
@@ -150,7 +150,7 @@ class Host:
                 )
             )
 
-    async def open(self, surface: Surface[T]) -> T | None:
+    async def open(self, surface: BaseScreen[T]) -> T | None:
         closed: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self._app.push_screen(surface, lambda result: None if closed.done() else closed.set_result(result))
         return await closed

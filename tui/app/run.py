@@ -6,7 +6,7 @@ from pathlib import Path
 
 os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # Under that protocol, text from an IME is lost.
 
-from tui.app.app import Itako
+from tui.app.main import Itako
 from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.records.chart.entries import Entry
@@ -17,7 +17,7 @@ def run(root: Path, settings: Settings, action: Entry | None) -> None:
     app = Itako(root, settings, action)
     app.run()
     if app.crash:
-        from tui.app.crash import report
+        from tui.app.runtime.crash import report
 
         app.composer.store_now()
         raise Problem(report(app.crash))

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from tui.app import panes, transcript
-from tui.app.lines import line
+from tui.app.screens.home import panes, transcript
+from tui.app.widgets.text import line
 from tui.base.words import tr
 from tui.companion.checkin.view import View
 
 if TYPE_CHECKING:
-    from tui.app.session import Session
+    from tui.app.live.checkin import Session
 
 
 def show(session: "Session", view: View) -> None:

@@ -21,6 +21,6 @@ def checks(root: Path | None) -> dict[str, Callable[[Settings], object]]:
 
 
 def _theme(settings: Settings) -> str:
-    from tui.app.themes import known_theme
+    from tui.app.runtime.themes import known_theme
 
     return known_theme(settings.theme)

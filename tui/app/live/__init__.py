@@ -1,0 +1,1 @@
+"""What keeps the screens up to date. A live part knows no widget: it posts what has changed."""

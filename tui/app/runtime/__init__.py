@@ -1,0 +1,1 @@
+"""Fitting Textual to a program that stays open all day."""

@@ -1,0 +1,119 @@
+"""What the top line and the three side panes say."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tui.app.widgets.bar import spread
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import ACCENT, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, path_within
+from tui.base.project import Project
+from tui.base.words import count, short_day, span, tr
+from tui.insight.action_phrases import look_over, read_result_of
+from tui.records.chart.entries import Entry
+
+if TYPE_CHECKING:
+    from tui.companion.checkin.view import View
+    from tui.records.cowork.request import Request
+    from tui.records.ledger.hotspots import Hotspot
+
+_MOST_ROWS = 100
+
+
+def top_line(now: datetime, view: "View | None", voice: str, width: int) -> Content:
+    name = line((tr("itako", "イタコ"), f"bold {ACCENT}"), f"  {short_day(now.date())} {now:%H:%M}   ")
+    marks = {"done": tr(" done", "済"), "skipped": tr(" skip", "休")}
+    slots = []
+    for each in view.slots if view else ():
+        slot, mark = each.at, each.mark
+        label = f"{slot.hour}:{slot:%M}" if slot.minute else str(slot.hour)
+        if mark == "asked" and view and view.is_asking:
+            slots.append(line((f"[{label}]", f"bold {NOTICE}")))
+        else:
+            slots.append(line((label + marks.get(mark or "", ""), MUTED if mark else "")))
+    return spread(name + Content("  ").join(slots), line((voice, MUTED)), width)
+
+
+def action_rows(action: Entry | None, memos: Sequence[Entry]) -> list[Row]:
+    rows = [Row(line((action.body, STRONG)), action.body, data=action)] if action else []
+    if memos and not action:
+        rows.append(Row(line((tr("No next action.", "次のアクションはありません。"), MUTED)), selectable=False))
+    if memos:
+        rows.append(Row(line((memo_count(memos), NOTICE)), selectable=False))
+    return rows + [Row(partial(_memo, memo), memo.body, data=memo, key=memo) for memo in memos[:_MOST_ROWS]]
+
+
+def _memo(memo: Entry, width: int) -> Content:
+    return line(("- ", MUTED), memo.body).truncate(width, ellipsis=True)
+
+
+def memo_count(memos: Sequence[Entry]) -> str:
+    return tr(count(len(memos), "unread memo"), f"未読メモ {len(memos)} 件")
+
+
+def hotspot_rows(spots: "Sequence[Hotspot]") -> list[Row]:
+    names = min(12, max((cell_len(spot.project.name) for spot in spots), default=0))
+
+    def draw(spot: "Hotspot", width: int) -> Content:
+        most = spots[0].count
+        start = bar(spot.count, most, 8 if width > 40 else 4) + line(
+            f" {spot.count:>{len(str(most))}} ", (fit(spot.project.name, names) + " ", MUTED)
+        )
+        return start + line(path_within(spot.path, width - start.cell_length))
+
+    return [
+        Row(partial(draw, spot), look_over(spot.path, spot.project.name), spot.project, spot, spot.key)
+        for spot in spots
+    ]
+
+
+def request_rows(requests: "Sequence[tuple[Request, Project]]", now: datetime) -> list[Row]:
+    states = [_state(request, now) for request, _ in requests]
+    width = min(22, max(map(cell_len, states), default=0))
+    return [
+        Row(
+            line(
+                (fit(state, width) + "  ", NOTICE if request.overdue(now) else MUTED if request.is_open else GOOD),
+                request.title,
+                (f"  {project.name}", MUTED),
+            ),
+            request.title if request.is_open else read_result_of(request.title),
+            project,
+            request,
+            (request.tree, request.id),
+        )
+        for (request, project), state in zip(requests, states, strict=True)
+    ]
+
+
+def _state(request: "Request", now: datetime) -> str:
+    if request.overdue(now):
+        return request.time_left(now)
+    if not request.is_open:
+        return request.label
+    return f"{request.label} {request.time_left(now) or span(now - request.created)}"
+
+
+def summary(
+    action: Entry | None, memos: Sequence[Entry], spots: Sequence[Row], requests: Sequence[Row], width: int
+) -> Content:
+    """The side panes as a line each. One with nothing to say takes no line."""
+    labels = tr("Next", "次"), tr("Hot", "編集"), tr("Cowork", "依頼")
+    room = width - max(map(cell_len, labels)) - 1
+
+    def brief(label: str, text: Content, more: Content) -> Content:
+        cut = text.rstrip().truncate(max(4, room - more.cell_length - bool(more)), ellipsis=True)
+        return line((fit(label, width - room), MUTED)) + spread(cut, more, room)
+
+    next_action = line((action.body, STRONG) if action else (tr("none yet", "まだありません"), MUTED))
+    memo_note = tr(count(len(memos), "memo"), f"メモ{len(memos)}件") if memos else ""
+    lines = [brief(labels[0], next_action, line((memo_note, NOTICE)))]
+    for label, rows in zip(labels[1:], (spots, requests), strict=True):
+        if rows:
+            first = rows[0].text if isinstance(rows[0].text, Content) else rows[0].text(room - 4)
+            lines.append(brief(label, first, line((f"+{len(rows) - 1}" if rows[1:] else "", MUTED))))
+    return Content("\n").join(lines)

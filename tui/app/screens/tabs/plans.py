@@ -1,0 +1,194 @@
+"""The plans of every project, each beside its evidence."""
+
+import asyncio
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from textual.content import Content
+
+from tui.app.host import Host
+from tui.app.screens.dialogs import nothing_matches
+from tui.app.screens.tabs.tab import Page, Tab
+from tui.app.widgets.bar import spread
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import BAD, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, paragraphs
+from tui.base import clock
+from tui.base.matching import matches
+from tui.base.plain import one_line
+from tui.base.problem import Problem, file_problem, tilde
+from tui.base.project import git_folder, remembered_file
+from tui.base.words import count, tr
+from tui.companion.plans.verify import command_of, ending, tick, verify
+from tui.insight.plan_status import PlanStatus, facts, latest_progress, listing, plans_of, status_of, tally, verdict
+from tui.records.ledger.projects import covered_projects
+from tui.records.plan import Item, find_plans
+from tui.records.plan.results import results_folder
+from tui.records.sessions.evidence import LedgerDays
+
+# What a question can hold in a small pane. The end of a command must never be out of sight.
+_COMMAND_LINES, _COMMAND_WIDTH = 4, 44
+_LINES_A_SECOND, _CHARACTERS_A_SECOND = 50_000, 5_000_000
+_WIDEST = 110
+
+
+class Plans(Tab):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._known: tuple[list[PlanStatus], list[str]] | None = None
+
+    def paths(self, now: datetime) -> Iterable[Path]:
+        # Not the ledger: a busy agent would have git asked about every project, several times a second.
+        yield from (remembered_file().path, results_folder())
+        for project in covered_projects(self.host.root, now, self.host.scope):
+            plans = find_plans(project.tree)
+            yield from plans or [project.tree / "PLAN.md"]
+            if plans and project.in_git:
+                yield git_folder(project.tree) / "logs/HEAD"
+
+    def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
+        """Git is asked about each plan, so the last load shows meanwhile, or else each plan as it comes."""
+        if self._known:
+            yield _page(*self._known, query, now)
+        evidence, statuses, problems = LedgerDays(self.host.scope, now), list[PlanStatus](), list[str]()
+        for project in covered_projects(self.host.root, now, evidence.scope):
+            plans = plans_of(project, evidence.scope)
+            problems += map(str, plans.problems)
+            for plan in plans.readable:
+                if superseded():
+                    return
+                statuses.append(status_of(project, plan, evidence))
+                if not self._known:
+                    yield _page(statuses, problems, query, now)
+        self._known = statuses, problems
+        yield _page(statuses, problems, query, now)
+
+    async def open(self, row: Row) -> None:
+        def text() -> str:
+            status = self._as_it_is_now(row.data)
+            progress = latest_progress(status.project, status.plan, self.host.scope)
+            lines = [tally(status.plan), *(f"{label}: {text}" for label, text in facts(status, progress, clock.now()))]
+            return "\n".join([*lines, "", *(listing(status.plan) or [status.plan.text])])
+
+        await self.host.read(tilde(row.data.plan.path), text, row=row)
+
+    async def do_editor(self, row: Row | None) -> None:
+        self.host.edit(_status_in(row).plan.path)
+
+    async def do_verify(self, row: Row | None) -> None:
+        status = await self.host.work(partial(self._as_it_is_now, _status_in(row)))
+        command, item = command_of(status.plan), status.plan.next_item
+        shown = f"$ {command}"
+        if sum(len(each.wrapped(_COMMAND_WIDTH)) for each in paragraphs(shown)) > _COMMAND_LINES:
+            await self.host.read(tr("The command. Closing this runs nothing", "コマンド (閉じても実行しません)"), shown)
+            shown = tr("(the long command just shown)", "(いま表示した長いコマンド)")
+        place = one_line(tilde(status.project.tree), 2 * _COMMAND_WIDTH)
+        question = tr(f"Run this in {place}?", f"{place} でこのコマンドを実行しますか？")
+        choices: dict[str, Item | None] = {tr("Run it", "実行する"): None}
+        if item:
+            name = f"{item.number}. {one_line(item.text, 40)}"
+            choices[tr(f"Run it, and if it passes tick {name}", f"実行し、通れば「{name}」を完了にする")] = item
+        picked = await self.host.ask(f"{question}\n\n{shown}", [*choices, tr("Do not run it", "実行しない")])
+        if picked is not None and picked < len(choices):
+            title = f"{tr('Verify', '検証')}: {status.project.tree.name}"
+            await self.host.live(title, partial(_run, status, list(choices.values())[picked]))
+
+    def _as_it_is_now(self, status: PlanStatus) -> PlanStatus:
+        plans = plans_of(status.project, self.host.scope)
+        for plan in plans.readable:
+            if plan.path == status.plan.path:
+                return status_of(status.project, plan, LedgerDays(self.host.scope, clock.now()))
+        raise file_problem(status.plan.path, tr("gone, or no longer readable", "なくなったか、読めなくなりました"))
+
+
+def _status_in(row: Row | None) -> PlanStatus:
+    if row is None:
+        raise Problem(tr("Move to a plan first.", "先に計画を選んでください。"))
+    status: PlanStatus = row.data
+    return status
+
+
+async def _run(status: PlanStatus, item: Item | None, add: Callable[[str], None]) -> None:
+    closed = threading.Event()
+
+    def paced(text: str) -> None:
+        """A command that prints without end is held back, so that it cannot outrun the screen."""
+        add(text)
+        closed.wait(text.count("\n") / _LINES_A_SECOND + len(text) / _CHARACTERS_A_SECOND)
+
+    def run() -> None:
+        add(f"$ {status.plan.verify}\n")
+        if result := verify(status.project, status.plan, clock.now(), paced, cancelled=closed.is_set):
+            add(f"\n{ending(result, ticking=item is not None)}\n")
+            if item and result.passed:
+                add(tick(status.project, status.plan, item, verified=True))
+
+    try:
+        await asyncio.to_thread(run)  # Quitting waits for this kind of thread, and so for the command to be ended.
+    finally:
+        closed.set()
+
+
+def _page(statuses: Sequence[PlanStatus], problems: Sequence[str], query: str, now: datetime) -> Page:
+    namesakes = Counter(tree.name for tree in {status.project.tree for status in statuses})
+    rows, shown = list[Row](), list[PlanStatus]()
+    for status in statuses:
+        tree, plan = status.project.tree, status.plan
+        name = f"{tree.parent.name}/{tree.name}" if namesakes[tree.name] > 1 else tree.name
+        about = (name, status.name, plan.purpose, plan.next_item.text if plan.next_item else "", *status.stale)
+        if matches(query, " ".join(about)):
+            rows += _rows(status, name, now)
+            shown.append(status)
+    stale = sum(bool(status.stale) for status in shown)
+    heading = line(
+        (tr(count(len(shown), "plan"), f"計画 {len(shown)} 件"), MUTED),
+        (tr(f", {stale} stale", f"、要確認 {stale} 件") if stale else "", MUTED),
+    )
+    empty = tr(
+        "No plans yet. `itako-tui plan init` starts one in a project.",
+        "計画はまだありません。プロジェクトで `itako-tui plan init` を実行すると作れます。",
+    )
+    empty = nothing_matches() if statuses else empty
+    return Page(rows, empty, (lambda _: heading) if rows else None, tuple(problems))
+
+
+def _rows(status: PlanStatus, name: str, now: datetime) -> list[Row]:
+    plan, result, item = status.plan, status.result, status.plan.next_item
+    subject = one_line(item.text if item else plan.purpose or status.name, 1000)
+
+    def row(key: object, text: Content | Callable[[int], Content], words: str = subject) -> Row:
+        return Row(text, words, status.project, status, (plan.path, key))
+
+    def labelled(label: str, style: str, *parts: str | tuple[str, str]) -> Content:
+        return line(("  " + fit(label, int(tr("8", "7"))), style), *parts)
+
+    rows = [row("title", partial(_title, status, name))]
+    if item:
+        rows.append(row("next", labelled(tr("Next", "次"), MUTED, f"{item.number}. {item.text}")))
+    if plan.verify:
+        said = verdict(result, now), MUTED if result is None else GOOD if result.passed else BAD
+        text = labelled(tr("Verify", "検証"), MUTED, said, (f"  $ {plan.verify}", MUTED))
+        rows.append(row("verify", text, f"{name}: {plan.verify}"))
+    for number, sign in enumerate(status.stale):
+        rows.append(row(number, labelled(tr("Stale", "要確認"), NOTICE, sign), f"{name}/{status.name}: {sign}"))
+    return rows
+
+
+def _title(status: PlanStatus, name: str, width: int) -> Content:
+    plan, done = status.plan, status.plan.done or 0
+    width = min(width, _WIDEST)
+    if plan.total:
+        cells = min(30, width // 5)
+        # Rounding must not make an unfinished plan look finished.
+        part = done if done == plan.total else min(done, plan.total * (cells - 1) / cells)
+        progress = bar(part, plan.total, cells) + f" {f'{done}/{plan.total}':>7}"
+    else:
+        progress = line((tr("no checklist", "チェックリストなし"), MUTED))
+    title = line((name, STRONG), (f"  {status.name}", MUTED), f"  {plan.purpose}" if width > 80 else "")
+    return spread(title.truncate(max(1, width - progress.cell_length - 2), ellipsis=True), progress, width)
+
+
+TAB = Plans

@@ -1,0 +1,111 @@
+"""The daily or weekly review, with small charts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from textual.content import Content
+
+from tui.app.host import Host
+from tui.app.screens.dialogs import nothing_matches
+from tui.app.screens.tabs.dated import DatedTab, columns, hour_labels
+from tui.app.screens.tabs.tab import Page
+from tui.app.widgets.bar import spread
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import MUTED, STRONG, bar, fit, line
+from tui.base import clock, places
+from tui.base.matching import matches
+from tui.base.project import Project
+from tui.base.words import short_day, tr
+from tui.insight.digest import counts
+from tui.insight.review import Review, review
+from tui.insight.review_text import Line, markdown, nothing_recorded, sections
+
+_MOST_PROJECT_BARS = 5
+
+
+class Reviews(DatedTab):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._last: tuple[str, Review] | None = None
+
+    def paths(self, now: datetime) -> Iterable[Path]:
+        # Not the ledger: a busy agent would have git asked about every project, several times a second.
+        return self.host.root / places.CHART, self.host.root / places.ARCHIVE
+
+    def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
+        period, scope = self.period, self.host.scope
+        if self._last and self._last[0] != query and self._last[1].period == period:
+            report = self._last[1]  # Typing only narrows it.
+        else:
+            report = review(self.host.root, period, now, scope)
+        self._last = query, report
+        rows = [] if query else _charts(report)
+        for title, lines in sections(report):
+            rows += _titled(title, [_row(each) for each in lines if matches(query, each.text)])
+        # Else the cursor would follow a line that every period has, such as the next action, far down the list.
+        rows = [row._replace(key=(period, row.key)) for row in rows]
+        empty = nothing_matches() if query else nothing_recorded()
+        yield Page(rows, empty, partial(_heading, report.period.title, report.edits_by_hour()), report.problems)
+
+    async def open(self, row: Row) -> None:
+        if isinstance(row.data, date):
+            self.day = row.data
+            await self.do_span(row)
+        else:
+            await self.host.read(self.period.title, row.data, row=row)
+
+    async def do_copy(self, row: Row | None) -> None:
+        root, period, scope = self.host.root, self.period, self.host.scope
+        await self.host.copy(await self.host.work(lambda: markdown(review(root, period, clock.now(), scope))))
+
+
+def _titled(title: str, rows: list[Row]) -> list[Row]:
+    return [Row(line((title, STRONG)), selectable=False), *rows] if rows else []
+
+
+def _row(each: Line) -> Row:
+    return Row(line("  " * each.nested + each.text), each.subject or each.text, each.project, each.text, each.text)
+
+
+def _heading(title: str, hours: Sequence[int], width: int) -> Content:
+    top = spread(line((title, STRONG)), line((counts(edits=sum(hours)), MUTED)), width)
+    return Content("\n").join([top, *columns(hours, hour_labels(), width)])
+
+
+class _Bar(NamedTuple):
+    label: str
+    edits: int
+    day: date | None = None
+    project: Project | None = None
+
+
+def _charts(report: Review) -> list[Row]:
+    days = [
+        _Bar(short_day(day), edits, day) for day, edits in report.edits_by_day().items() if day <= report.now.date()
+    ]
+    busiest = [work for work in report.activity.work[:_MOST_PROJECT_BARS] if work.edits]
+    projects = [_Bar(report.activity.name_of(work.project), work.edits, None, work.project) for work in busiest]
+    return [
+        *_bars(tr("Edits by day", "日別の編集"), days),
+        *_bars(tr("Edits by project", "プロジェクト別の編集"), projects),
+    ]
+
+
+def _bars(title: str, bars: Sequence[_Bar]) -> list[Row]:
+    """One bar alone compares nothing. They take the cursor, since a short pane scrolls only as far as that goes."""
+    most = max((each.edits for each in bars), default=0)
+
+    def row(each: _Bar) -> Row:
+        def draw(width: int) -> Content:
+            return line((fit(each.label, 15), MUTED), bar(each.edits, most, min(30, width - 24)), f" {each.edits:,}")
+
+        words = f"{each.label}: {counts(edits=each.edits) or tr('no edits', '編集なし')}"
+        return Row(draw, words, each.project, each.day or words, (title, each.label))
+
+    return _titled(title, list(map(row, bars))) if most and len(bars) > 1 else []
+
+
+TAB = Reviews

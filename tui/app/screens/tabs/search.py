@@ -1,0 +1,91 @@
+"""Search as you type. Enter opens the file at the hit."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from textual.content import Content
+
+from tui.app.host import Host
+from tui.app.screens.dialogs import nothing_matches
+from tui.app.screens.tabs.tab import Page, Tab
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import ACCENT, MUTED, fit, line
+from tui.base import places
+from tui.base.files import read_text
+from tui.base.matching import around, spans, terms_of
+from tui.base.plain import one_line
+from tui.base.problem import Problem, tilde
+from tui.base.words import count, tr
+from tui.insight.search import SOURCES, Hit, search
+from tui.records.plan.outline import unbulleted
+
+MOST_HITS = 1000
+_FIRST_SCREEN = 40
+_BETWEEN_PAGES = 0.1
+_LEAD = re.compile(r"^(?:\[[ xX]\]|#+\s|→)\s*")
+
+
+class Search(Tab):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._last_query = ""
+
+    def paths(self, now: datetime) -> Iterable[Path]:
+        return self.host.root / places.CHART, self.host.root / places.ARCHIVE
+
+    def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
+        terms, rows, problems = terms_of(query), list[Row](), list[Problem]()
+        # A part of the list that is on the screen already would pull the cursor up to its end.
+        is_new, self._last_query = query != self._last_query, query
+        if not terms:
+            yield Page((), tr(
+                "Type to search the chart, its archive, plans, cowork results and logs.",
+                "入力すると、カルテ・アーカイブ・計画・依頼の結果・ログを検索します。",
+            ))  # fmt: skip
+            return
+
+        def page(state: str, empty: str = "") -> Page:
+            return Page(rows[:MOST_HITS], empty, lambda _: line((state, MUTED)), [str(each) for each in problems])
+
+        searching, due = tr("Searching…", "検索中…"), 0.0
+        hits = search(self.host.root, query, now, self.host.scope, report=problems.append, cancelled=superseded)
+        for hit in islice(hits, MOST_HITS + 1):
+            rows.append(Row(partial(_draw, hit, terms), partial(_words, hit), hit.project, hit, (hit.path, hit.number)))
+            if is_new and (time.monotonic() > due or len(rows) == _FIRST_SCREEN):
+                yield page(searching)
+                due = time.monotonic() + _BETWEEN_PAGES
+        if len(rows) > MOST_HITS:
+            yield page(tr(f"The first {MOST_HITS:,} lines; add a word", f"最初の {MOST_HITS:,} 件。語を足すと絞れます"))
+        else:
+            yield page(tr(count(len(rows), "line"), f"{len(rows):,} 件"), nothing_matches())
+
+    async def open(self, row: Row) -> None:
+        hit: Hit = row.data
+        await self.host.read(tilde(hit.path), partial(read_text, hit.path), line=hit.number, row=row)
+
+    async def do_editor(self, row: Row | None) -> None:
+        if row:
+            self.host.edit(row.data.path)
+
+
+def _words(hit: Hit) -> str:
+    return _LEAD.sub("", unbulleted(hit.line).strip())
+
+
+def _draw(hit: Hit, terms: Sequence[str], width: int) -> Content:
+    source = fit(str(SOURCES[hit.source]), max(Content(str(name)).cell_length for name in SOURCES.values()))
+    place = fit(hit.project.name if hit.project else "", 14) + " " if width > 80 else ""
+    lead = line((f"{hit.date} {source} {place}", MUTED))
+    room = max(8, width - lead.cell_length - 1) // (1 if hit.line.isascii() else 2)  # Japanese takes two cells.
+    marked = line(one_line(around(hit.line, terms, room), width))
+    for start, end in spans(marked.plain, terms):
+        marked = marked.stylize(f"bold {ACCENT}", start, end)
+    return lead + marked
+
+
+TAB = Search

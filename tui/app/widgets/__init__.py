@@ -1,0 +1,1 @@
+"""What the screens are built from. A widget knows no kind of record."""
