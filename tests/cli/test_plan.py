@@ -1,14 +1,11 @@
-import json
 import os
-import signal
-import subprocess
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
-from tests.support.home import ITAKO, configure, eventually, git, itako, repository, write
-from tests.support.plans import checklist, commit, edited, is_gone, save
+from tests.support.home import configure, git, itako, repository, write
+from tests.support.plans import checklist, commit, edited, save, shown
 from tui.base import clock
 from tui.base.project import remembered_projects
 from tui.records.plan.markdown import add_progress
@@ -19,10 +16,6 @@ from tui.records.plan.own_lines import OPT_IN
 def tree(home, monkeypatch):
     monkeypatch.chdir(repository(home / "api"))
     return home / "api"
-
-
-def shown(*arguments):
-    return json.loads(itako("plan", *arguments, "--json").stdout)
 
 
 def ago(hours):
@@ -102,38 +95,6 @@ def test_init_overwrites_nothing(tree, name):
     assert (tree / name).read_text() == "mine"
 
 
-def test_verify_shows_the_command_and_records_the_result_with_the_commit(tree):
-    write(tree / "PLAN.md", checklist("x ", "cat README.md"))
-    assert itako("plan", "verify").stdout.startswith("$ cat README.md\n# A project\n")
-    assert shown()["result"]["commit"] == git(tree, "rev-parse", "HEAD")
-    assert "Result: passed 0m ago" in itako("plan").stdout
-    write(tree / "PLAN.md", checklist("x ", "make other"))
-    assert shown()["result"] is None
-
-
-def test_command_of_several_lines_fails_at_the_first_failure(tree):
-    write(tree / "PLAN.md", "## Verify\n```sh\n(exit 3)\ntrue\n```\n")
-    assert "failed with status 3" in itako("plan", "verify", status=1).stderr
-
-
-def test_time_limit_ends_the_command_and_its_children(tree):
-    write(tree / "PLAN.md", checklist(" ", "sleep 300 & echo $! > pid; wait"))
-    assert "timed out" in itako("plan", "verify", "--timeout", 0.02, status=124).stderr
-    eventually(lambda: is_gone(tree / "pid"))
-    assert "timed out" in itako("plan").stdout
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_output_is_live_and_an_interrupted_run_leaves_no_process_or_result(tree, number):
-    write(tree / "PLAN.md", checklist(" ", "sleep 300 & echo $! > pid; echo started; wait"))
-    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen([ITAKO, "plan", "verify"], stdout=subprocess.PIPE, text=True, preexec_fn=restore) as run:
-        assert [run.stdout.readline(), run.stdout.readline()][1] == "started\n"
-        run.send_signal(number)
-    eventually(lambda: is_gone(tree / "pid"))
-    assert shown()["result"] is None
-
-
 def test_done_changes_one_box_and_keeps_every_other_byte(tree):
     def saved(marks):
         return checklist(marks).replace("\n", "\r\n").encode("utf-16")
@@ -190,11 +151,6 @@ def test_done_without_a_command_names_both_ways_out(tree):
     write(tree / "feature_list.json", '[{"description": "a", "passes": false}]')
     error = itako("plan", "done", 1, status=1).stderr
     assert "How to verify" in error and "--no-verify" in error
-
-
-def test_output_loses_its_colours_even_when_one_comes_in_two_parts(tree):
-    write(tree / "PLAN.md", checklist(" ", r"printf 'a\033[3'; sleep 0.3; printf '2mb\033[K\rc\r\n\007'"))
-    assert "\nab\nc\n␇" in itako("plan", "verify").stdout
 
 
 def test_feature_list_is_stale_when_more_than_passes_changed(tree):

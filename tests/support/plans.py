@@ -5,7 +5,7 @@ import os
 import subprocess
 from datetime import UTC, datetime, timedelta, timezone
 
-from tests.support.home import git, write
+from tests.support.home import git, itako, write
 from tui.base import places
 
 TOKYO = timezone(timedelta(hours=9))
@@ -34,6 +34,10 @@ def commit(tree, when, subject="Work"):
     dates = {"GIT_AUTHOR_DATE": when.isoformat(), "GIT_COMMITTER_DATE": when.isoformat()}
     git(tree, "commit", "-q", "--allow-empty", "-m", subject, env=os.environ | dates)
     return git(tree, "rev-parse", "HEAD")
+
+
+def shown(*arguments, **options):
+    return json.loads(itako("plan", *arguments, "--json", **options).stdout)
 
 
 def is_gone(pid_file):

@@ -9,7 +9,7 @@ from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 
 DEPTH_LIMIT = 100
-_NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_NOT_A_BRACKET = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[^"\[\]{}]++', re.DOTALL)
 
 
 def too_deep(path: Path | str) -> Problem:

@@ -15,7 +15,7 @@ from tui.records.plan import Plan, VerifyResult
 from tui.records.plan.features import was_rewritten
 from tui.records.plan.finding import is_notes
 from tui.records.plan.own_lines import SIGNATURE, without_our_lines
-from tui.records.plan.results import verified_items
+from tui.records.plan.results import is_doubtful, verified_items
 from tui.records.plan.sightings import Sighting, former_names, sight
 from tui.records.plan.versions import in_tree, is_mid_operation, texts_at
 from tui.records.sessions.evidence import LedgerDays
@@ -46,7 +46,7 @@ def staleness(project: Project, plan: Plan, result: VerifyResult | None, evidenc
     except Problem as problem:
         caveat = str(problem)
     signs = [
-        _failing(plan, result),
+        _against_result(plan, result),
         _rewritten(plan) if rewritten else "",
         _unverified(plan, sighting),
         _work_since(project, plan, changed, newer, evidence),
@@ -117,9 +117,14 @@ def _unverified(plan: Plan, sighting: Sighting) -> str:
     return sign if fresh else ""
 
 
-def _failing(plan: Plan, result: VerifyResult | None) -> str:
+def _against_result(plan: Plan, result: VerifyResult | None) -> str:
     if plan.items and plan.next_item is None and result and not result.passed:
         return tr("every item is ticked, but verify fails", "すべて完了になっていますが、検証は失敗しています")
+    if result and is_doubtful(plan, result):
+        return tr(
+            "the last pass is from an older version, which could miss a failure in this command; verify again",
+            "前回の成功は、このコマンドの失敗を見逃すことがある旧版での結果です。もう一度検証してください",
+        )
     return ""
 
 

@@ -3,40 +3,29 @@
 The command comes from a file that anyone may have written. Call these only for a command or a key that has shown it.
 """
 
-import codecs
-import os
-import re
-import select
-import shutil
-import signal
-import subprocess
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
 
 from tui.base.files import edit_text
 from tui.base.git import git
-from tui.base.plain import one_line, visible
-from tui.base.problem import Problem, file_problem, naming
+from tui.base.plain import one_line
+from tui.base.problem import Problem, file_problem
 from tui.base.project import Project, remember
 from tui.base.settings import Settings
 from tui.base.words import tr
+from tui.companion.plans.running import run_script
 from tui.insight.plan_status import outcome, plans_of, tally
 from tui.records.plan import Item, Plan, VerifyResult, read_plan
 from tui.records.plan.features import tick_feature
 from tui.records.plan.finding import parse_plan
 from tui.records.plan.results import record_result, record_verified
 from tui.records.plan.sightings import sight
+from tui.records.plan.strict import strict_script
 from tui.records.scope import Scope
 
 TIME_LIMIT_MINUTES = 10.0
-_GRACE = 2.0
-_POLL = 0.1
-_CHUNK = 64 * 1024
-_CONTROL = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]|\x1b\([0-B]")
-_UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,40}|\()?|\r)\Z")
 
 
 def command_of(plan: Plan, otherwise: str = "") -> str:
@@ -65,11 +54,18 @@ def verify(
 ) -> VerifyResult | None:
     """Run exactly `plan.verify` in the working tree. A run that was cancelled gives None and is not recorded."""
     command, commit = command_of(plan), ""
+    script = strict_script(command)
+    if script is None:
+        cause = tr(
+            "the verify command is not whole as a shell command; look for an open quote or bracket",
+            "検証コマンドをシェルのコマンドとして読めません。引用符やかっこの閉じ忘れを確認してください",
+        )
+        raise file_problem(plan.path, cause)
     with suppress(Problem):
         commit = (project.in_git and git(project.tree, "rev-parse", "--verify", "-q", "HEAD")) or ""
     sharing = [other for other in plans_of(project, Scope(Settings())).readable if other.verify == command]
     began = time.time()  # The wall clock, which also runs while the machine sleeps.
-    status = _run(command, project.tree, output, lambda: cancelled() or time.time() - began > minutes * 60)
+    status = run_script(script, project.tree, output, lambda: cancelled() or time.time() - began > minutes * 60)
     if cancelled():
         return None
     result = VerifyResult(command, now, status, round(time.time() - began, 2), commit.strip())
@@ -77,53 +73,6 @@ def verify(
         record_result(each, result)
     remember(project)
     return result
-
-
-def _run(command: str, tree: Path, output: Callable[[str], object], stop: Callable[[], bool]) -> int | None:
-    """The exit status, or None if it was stopped. Nothing that it started is left running.
-
-    Output loses its colours, and each redrawing of a progress bar becomes a line.
-    """
-    decoder, held = codecs.getincrementaldecoder("utf-8")(errors="replace"), ""
-    with naming(tree):
-        process = subprocess.Popen(
-            # With -e, a command of several lines fails at the first that does.
-            [shutil.which("bash") or "/bin/sh", "-e", "-c", command],
-            cwd=tree,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-    assert process.stdout
-    pipe = process.stdout.fileno()
-
-    def relay(wait: float) -> bool:
-        nonlocal held
-        chunk = os.read(pipe, _CHUNK) if select.select([pipe], [], [], wait)[0] else b""
-        text = held + decoder.decode(chunk)
-        held = unfinished[0] if (unfinished := _UNFINISHED.search(text)) else ""
-        if text := _CONTROL.sub("", text.removesuffix(held)):
-            output(visible(re.sub(r"\r\n?", "\n", text)))
-        return bool(chunk)
-
-    with process:
-        try:
-            while (status := process.poll()) is None and not stop():
-                if not relay(_POLL):
-                    time.sleep(_POLL / 10)  # It may have closed its output and still be running.
-        finally:
-            _end_group(process)
-        while relay(0) and not stop():
-            pass
-    return status if status is None or status >= 0 else 128 - status
-
-
-def _end_group(process: "subprocess.Popen[bytes]") -> None:
-    for request in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
-            os.killpg(process.pid, request)
-            process.wait(_GRACE)
 
 
 def item_at(plan: Plan, number: int) -> Item:

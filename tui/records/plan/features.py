@@ -30,7 +30,7 @@ _NEVER_FEATURES = frozenset(
     ("dependson", "dependencies", "blockedby", "history", "sessions", "runs", "log", "changelog")
 )
 _DATE = re.compile(r"\d{4}[-/]\d")
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
 _MEMBER = re.compile(rf"{_STRING}(?:\s*+:\s*+({_STRING}|[\w.+-]++))?")
 
 

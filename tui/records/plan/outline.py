@@ -11,7 +11,7 @@ from tui.records.front_matter import find_block
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-BULLET = re.compile(r"[\s>]*+(?:(?:[-*+]|\d{1,9}[.)])\s++|[・－＊]\s*+)*+")
+BULLET = re.compile(r"[\s>]*+(?>(?:(?:[-*+]|\d{1,9}[.)])\s++|[・－＊]\s*+)*)")
 _WRAPPER = re.compile(r"(`{3,}|~{3,})\s*(?:md|markdown)?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:\*\*([^*]{1,40})\*\*[:：]?|[■◆](.{1,40})|【(.{1,40})】|(\w[\w ]{0,30})[:：])\s*+")
 _LABEL_LEVEL = 7

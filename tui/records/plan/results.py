@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tui.base import places
 from tui.base.state import StateFile
@@ -27,6 +28,8 @@ class VerifyResult(Struct, frozen=True):
 class _Results(Struct, frozen=True):
     last: VerifyResult | None = None
     verified: tuple[str, ...] | None = None
+    strict: bool = False
+    """False in a file from when commands ran in plain `bash -e`."""
 
 
 def results_folder() -> Path:
@@ -43,6 +46,15 @@ def last_result(plan: Plan) -> VerifyResult | None:
     return last if last and plan.verify in ("", last.command) else None
 
 
+def is_doubtful(plan: Plan, result: VerifyResult) -> bool:
+    """Whether it is a pass that the same run might not get today."""
+    if not result.passed or _file(plan.path).read().strict:
+        return False
+    from tui.records.plan.strict import could_hide_failure
+
+    return could_hide_failure(result.command)
+
+
 def verified_items(plan: Plan) -> tuple[str, ...] | None:
     """The keys of the items that were ticked at the last pass; None if there has been none."""
     return _file(plan.path).read().verified
@@ -50,9 +62,9 @@ def verified_items(plan: Plan) -> tuple[str, ...] | None:
 
 def record_result(plan: Plan, result: VerifyResult) -> None:
     ticked = tuple(plan.ticked())
-    _file(plan.path).update(lambda old: _Results(result, ticked if result.passed else old.verified))
+    _file(plan.path).update(lambda old: _Results(result, ticked if result.passed else old.verified, strict=True))
 
 
 def record_verified(plan: Plan, key: str) -> None:
     """Count an item among those of the pass that it was ticked for."""
-    _file(plan.path).update(lambda old: _Results(old.last, (*(old.verified or ()), key)))
+    _file(plan.path).update(lambda old: replace(old, verified=(*(old.verified or ()), key)))
