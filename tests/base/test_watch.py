@@ -74,8 +74,9 @@ def test_a_tree_that_is_deleted_and_made_again_at_once_is_still_followed(home, m
         write(path, "again")
         may_go_on.set()
         eventually(lambda: "again" in texts)
-        write(path, "later")
-        eventually(lambda: "later" in texts)
+        for text in ("later", "still later", "last"):  # The first may be seen by a call that the deletion caused.
+            write(path, text)
+            eventually(lambda: text in texts)  # noqa: B023
 
 
 @pytest.fixture

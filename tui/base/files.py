@@ -147,10 +147,13 @@ def check_writable(path: Path) -> None:
         raise OSError(errno.EROFS if os.statvfs(path).f_flag & os.ST_RDONLY else errno.EACCES, "read-only")
 
 
-def write_atomic(path: Path, data: bytes, *, private: bool = False, still: Callable[[], bool] = lambda: True) -> bool:
+def write_atomic(
+    path: Path, data: bytes, *, private: bool = False, sync: bool = True, still: Callable[[], bool] = lambda: True
+) -> bool:
     """Replace a file whole or not at all, keeping its permissions and any symlink. Hold `locked` around it.
 
     `still` is asked just before the rename; when it says no, nothing is written and the result is False.
+    Without `sync` a power cut may leave the file empty, so that is for what can be worked out again.
     """
     target = Path(os.path.realpath(path))
     # One fixed name, so that what a killed writer leaves behind is cleared by the next one.
@@ -169,14 +172,16 @@ def write_atomic(path: Path, data: bytes, *, private: bool = False, still: Calla
                     with suppress(OSError):  # Only root may give a file away, and some mounts have no modes.
                         os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
                         os.fchown(file.fileno(), old.st_uid, old.st_gid)
-                os.fsync(file.fileno())
+                if sync:
+                    os.fsync(file.fileno())
             if not still():
                 return False
             os.replace(scratch, target)
         finally:
             with suppress(OSError):
                 scratch.unlink()
-    _sync_folder(target.parent)
+    if sync:
+        _sync_folder(target.parent)
     return True
 
 

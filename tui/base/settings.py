@@ -23,6 +23,11 @@ def _about(text: str) -> Meta:
     return Meta(description=text)
 
 
+def _one_of(choices: object) -> str:
+    *others, last = (f"`{word}`" for word in get_args(choices))
+    return f"{', '.join(others)} or {last}."
+
+
 class _Table(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
@@ -56,7 +61,7 @@ class Schedule(_Table, frozen=True):
 
 
 class Model(_Table, frozen=True):
-    backend: Annotated[BackendName, _about("`builtin`, `claude-code`, `anthropic` or `openai`.")] = "builtin"
+    backend: Annotated[BackendName, _about(_one_of(BackendName))] = "builtin"
     name: Annotated[str, _about("The model. Empty: the persona's `model`, where the back end knows it.")] = ""
     base_url: Annotated[str, _about("Another server for `openai` (Ollama, llama.cpp, LM Studio) or `anthropic`.")] = ""
     timeout: Annotated[float, Meta(gt=0, description="Seconds of silence before the built-in voice takes over.")] = 60

@@ -113,7 +113,7 @@ class Contract:
     async def test_long_text_with_an_undecodable_file_name_is_sent(self, server, asker):
         server.replies = [ANSWER]
         assert await asker.ask(Prompt("bad\udcff", "長" * 40_000 + "bad\udcff.txt", SCHEMA)) == ANSWER
-        assert server.requests[0].user.endswith("長bad?.txt")
+        assert server.requests[0].user.endswith(("長bad?.txt", "長bad\ufffd.txt"))
 
     async def test_preparing_sends_nothing(self, server, asker):
         server.replies = [ANSWER]

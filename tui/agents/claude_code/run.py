@@ -12,9 +12,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-import msgspec
-
 from tui.base.files import Signature, signature
+from tui.base.json_text import to_json
+from tui.base.plain import encodable
 from tui.base.problem import Problem, naming
 from tui.base.words import tr
 
@@ -28,7 +28,10 @@ _OPTIONS = (
     # A repository's own settings could otherwise choose the endpoint, or a command that supplies the key.
     *("--setting-sources", "user", "--permission-mode", "dontAsk"),
 )
-_QUIET = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+# The second would have it wait out an overloaded API for ever, whatever the limit on retries.
+_VARIABLES = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_RETRY_WATCHDOG": "0"}
+# The user's settings are read for their login and provider. These two would add orders to our prompt.
+_SETTINGS = {"language": "", "outputStyle": "default"}
 # The first two name the user's folders; the rest would tie the run to a Claude Code session that started us.
 _NOT_INHERITED = ("PWD", "OLDPWD", "CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT")
 # Leads the run's process group and waits on a pipe that only we hold, which closes however we die.
@@ -40,6 +43,12 @@ def find_claude() -> str | None:
     usual = os.pathsep.join(os.path.expanduser(folder) for folder in ("~/.local/bin", "~/.claude/local"))
     found = shutil.which("claude") or shutil.which("claude", path=usual)
     return os.path.abspath(found) if found else None
+
+
+def installed_version() -> str | None:
+    """None without the command. One that does not tell its version is a Problem."""
+    path = find_claude()
+    return path and _version(path, signature(path))
 
 
 def checked_claude() -> tuple[str, str]:
@@ -79,13 +88,14 @@ def _version(path: str, _changes_with_the_file: Signature) -> str:
 
 def user_turn(text: str) -> bytes:
     """One line of input, in which `@path` and `/command` are only text."""
-    message = {"role": "user", "content": text.encode(errors="replace").decode()}
-    return msgspec.json.encode({"type": "user", "client_composed": True, "message": message}) + b"\n"
+    message = {"role": "user", "content": text}
+    return to_json({"type": "user", "client_composed": True, "message": message}) + b"\n"
 
 
 class ClaudeRun:
-    """A started `claude`. Write a `user_turn` to `process.stdin`, and read JSON lines up to the one of type `result`.
+    """A started `claude`. `send` it a turn, and read `process.stdout` with the `stream` module.
 
+    `settings` and `environment` win over the user's own settings, though not over an administrator's.
     Without `cwd` it runs in an empty private folder. Neither it nor its children outlive us, even after `kill -9`.
     """
 
@@ -96,9 +106,11 @@ class ClaudeRun:
         tools: Sequence[str] = (),
         cwd: Path | None = None,
         environment: Mapping[str, str] = {},
+        settings: Mapping[str, object] = {},
     ) -> None:
         path, _ = checked_claude()
         inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+        variables = {**_VARIABLES, **environment}
         with naming("claude"), ExitStack() as undo:
             folder = Path(tempfile.mkdtemp(prefix="itako-"))
             undo.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -112,22 +124,30 @@ class ClaudeRun:
             self._group = undo.enter_context(guard).pid
             undo.callback(self._signal, signal.SIGKILL)
             if system:  # In a file, because other users can read a command line.
-                (folder / "system.md").write_text(system, "utf-8", errors="replace")
+                (folder / "system.md").write_text(encodable(system), "utf-8")
                 options += ("--system-prompt-file", str(folder / "system.md"))
+            # The variables go here too, because the `env` of the user's settings overrides the process's own.
+            (folder / "settings.json").write_bytes(to_json({**_SETTINGS, **settings, "env": variables}))
             (folder / "empty").mkdir()
             self._stderr = undo.enter_context(open(folder / "stderr", "a+b"))
             self.process = subprocess.Popen(
-                [path, *_OPTIONS, *options, "--tools", ",".join(tools)],
+                [path, *_OPTIONS, "--settings", folder / "settings.json", *options, "--tools", ",".join(tools)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._stderr,
                 cwd=cwd or folder / "empty",
-                env=inherited | _QUIET | dict(environment),
+                env=inherited | variables,
                 process_group=self._group,
             )
             undo.enter_context(self.process)
             undo.callback(self._stop)
             self._undo = undo.pop_all()
+
+    def send(self, text: str) -> None:
+        assert self.process.stdin
+        with suppress(BrokenPipeError):  # Its output then ends too, and its complaint says why.
+            self.process.stdin.write(user_turn(text))
+            self.process.stdin.flush()
 
     def complaint(self) -> str:
         """The start of what it wrote to standard error. Ask before `close`."""
