@@ -33,9 +33,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)  # Japanese sets no space before a key.
 
 
-def masked(text: str) -> str:
+def masked(text: str, *, keep_lines: bool = False) -> str:
+    """With `keep_lines`, what follows a key of many lines keeps its line number."""
+
+    def mask(match: re.Match[str]) -> str:
+        return match.groupdict().get("kept", "") + MASK + "\n" * (match[0].count("\n") if keep_lines else 0)
+
     lower = text.lower()
     for signs, pattern in _KINDS:
         if any(map(lower.__contains__, signs)):
-            text = _compiled(pattern).sub(lambda match: match.groupdict().get("kept", "") + MASK, text)
+            text = _compiled(pattern).sub(mask, text)
     return text

@@ -15,12 +15,13 @@ class Exclusion:
 
     A glob that does not start with `/` or `~` matches at any depth, and one that matches a folder covers all that
     is in it. A file is also excluded under its other names: through a symlink, or in another worktree.
+    Letter case never counts, since on most Macs and on Windows drives it does not tell two files apart.
     """
 
     def __init__(self, globs: Iterable[str] = ()) -> None:
         self.globs = tuple(glob for glob in globs if glob.strip())
         patterns = {fnmatch.translate(_nfc(form)) for glob in self.globs for form in _forms(glob)}
-        self._pattern = re.compile("|".join(patterns))
+        self._pattern = re.compile("|".join(patterns), re.IGNORECASE)
         self._locate = locator()
         self._cached = lru_cache(maxsize=50_000)(self._excludes)
 

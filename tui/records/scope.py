@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from tui.base import places
+from tui.base.masking import masked
 from tui.base.project import Project, project_at
 from tui.base.settings import Settings
 from tui.records.exclusion import Exclusion
@@ -16,6 +18,9 @@ Audience = Literal["user", "model", "agent", "worker", "team"]
 """`model` is a model voice. An `agent`, or a cowork `worker` that we start, is confined to one project."""
 
 _WORD = r"[\w.~/@+-]+"
+# A sync client's conflict copy, or an editor's backup or swap file.
+_CHART_COPY = re.compile(r"[.#]?chart.*\.md.*", re.IGNORECASE)
+_LONGEST_NAME = 40
 
 
 class Scope:
@@ -58,7 +63,7 @@ class Scope:
             return True
         if self._only is None:
             return False
-        if not self.sees_chart and os.path.basename(file) in (places.CHART, places.ARCHIVE):
+        if is_chart_file(file):  # A model is sent the chart entry by entry, since some are another project's.
             return True
         owner = self._locate(os.path.join(file, "-") if os.path.isdir(file) else str(file))[0]
         # Outside git, a project is a folder with all that is below it.
@@ -70,12 +75,28 @@ class Scope:
         return real.is_relative_to(tree) and not self.hides(path) and not self.hides(real)
 
     def hides_line(self, text: str, tree: Path | None) -> bool:
-        """Whether a line names an excluded file. Japanese sets no space around a name, so it is cut both ways."""
-        if not self.globs:
+        """Whether a line names an excluded file."""
+        if not self.globs or ("." not in text and "/" not in text):
             return False
-        words = {word.rstrip(".") for flags in (0, re.ASCII) for word in re.findall(_WORD, text, flags)}
-        paths = (os.path.expanduser(word) for word in words if "." in word or "/" in word)
-        return any(self.excludes(os.path.join(tree or "", path)) for path in paths)
+        return any(self.excludes(os.path.join(tree or "", os.path.expanduser(name))) for name in set(_names_in(text)))
+
+    def masked(self, text: str) -> str:
+        """Only the user sees keys and tokens. Each line keeps its number."""
+        return text if self.audience == "user" else masked(text, keep_lines=True)
+
+    def shown(self, text: str, tree: Path | None) -> str:
+        """A project's text, masked, and without the lines that name an excluded file."""
+        lines = self.masked(text).split("\n")
+        return "\n".join(line for line in lines if not self.hides_line(line, tree))
+
+    def sees_words(self, text: str, projects: Iterable[str]) -> bool:
+        """For an entry of the chart, with the folders that its mark names. One with no mark is the user's own."""
+        if self.audience == "user":
+            return True
+        folders = [Path(os.path.realpath(os.path.expanduser(name.replace("\0", "")))) for name in projects]
+        return self.audience in ("model", "team") and all(
+            self.sees(Project(folder, folder, True)) and not self.hides_line(text, folder) for folder in folders
+        )
 
     @cached_property
     def _only(self) -> frozenset[Path] | None:
@@ -85,6 +106,27 @@ class Scope:
         if self.audience in ("agent", "worker"):
             return frozenset([self.project.main] if self.project else ())
         return None
+
+
+def is_chart_file(file: Path | str) -> bool:
+    """By its name: a chart, an archive, or a copy that lies beside one."""
+    folder, name = os.path.split(file)
+    if name.lower() in (places.CHART, places.ARCHIVE):
+        return True
+    return _CHART_COPY.fullmatch(name) is not None and os.path.lexists(os.path.join(folder, places.CHART))
+
+
+def _names_in(text: str) -> Iterator[str]:
+    """What may be a file's name. Japanese sets no space around one, so it may begin or end inside a word."""
+    for word in re.findall(_WORD, text):
+        if first := re.search("[./]", word := word.rstrip(".")):
+            yield word
+            if not word.isascii():
+                near = range(max(0, first.start() - _LONGEST_NAME), first.start())
+                starts = [at for at in near if not at or not word[at - 1 : at + 1].isascii()]
+                ends = {len(word), *(run.end() for run in re.finditer(r"[./][!-~]*(?<!\.)", word[:400]))}
+                yield from (word[start:end] for start in starts for end in ends)
+    yield from (word.rstrip(".") for word in re.findall(_WORD, text, re.ASCII) if "." in word or "/" in word)
 
 
 def shared_folders(settings: Settings) -> dict[Path, str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from tui.base import clock
+from tui.base.masking import MASK, masked
 from tui.base.plain import one_line, shorten
 from tui.base.problem import Problem
 from tui.base.project import current_project
@@ -24,7 +25,8 @@ from tui.records.cowork import writing
 from tui.records.cowork.brief import paste_line
 from tui.records.cowork.request import Request, read_requests
 from tui.records.cowork.result import read_result, result_path
-from tui.records.cowork.shown import shown_requests
+from tui.records.cowork.shown import every_request, shown_requests
+from tui.records.cowork.windows import closed_to_the_desktop
 from tui.records.scope import Scope
 
 USUAL_MINUTES = "60"
@@ -62,6 +64,10 @@ def new(call: Invocation, text: tuple[str, ...], files: tuple[Path, ...], review
         current_project().tree, task, now, files=files, review=review, deadline=deadline, scope=scope
     )
     say(f"{request.path}\n{paste_line(request)}")
+    if masked(task) != task:
+        warn(tr(f"a key or token was written as {MASK}", f"キーやトークンは {MASK} に置き換えました"))
+    if closed := closed_to_the_desktop(request.tree):
+        warn(closed)
     if deadline:
         _answer(request, deadline, scope)
 
@@ -72,11 +78,8 @@ def new(call: Invocation, text: tuple[str, ...], files: tuple[Path, ...], review
 @pass_invocation
 def list_(call: Invocation, everything: bool, as_json: bool) -> None:
     """This project's open requests, and results that have not been dismissed."""
-    requests, problems = (
-        read_requests(current_project().tree, archived=True)
-        if everything
-        else shown_requests([current_project().tree], call.scope)
-    )
+    tree, scope = current_project().tree, call.scope
+    requests, problems = every_request(tree, scope) if everything else shown_requests([tree], scope)
     for problem in problems:
         warn(str(problem))
     now = clock.now()
@@ -98,6 +101,7 @@ def list_(call: Invocation, everything: bool, as_json: bool) -> None:
 def show(call: Invocation, name: str | None) -> None:
     """Print a request, and its result if it has one."""
     request = cowork.find_request(current_project().tree, name)
+    cowork.check_not_excluded(request, call.scope)
     say(f"{request.path}\n" + "".join(f"{key}: {one_line(value, 2000)}\n" for key, value in request.fields.items()))
     say(request.body.strip("\n"))
     if not request.is_open and result_path(request):

@@ -28,8 +28,12 @@ def new_request(
     review: bool = False,
     deadline: datetime | None = None,
     scope: Scope | None = None,
+    private: bool = False,
 ) -> Request:
-    """The first line of `task` is the title. Give a deadline only when a wait follows."""
+    """The first line of `task` is the title. Give a deadline only when a wait follows.
+
+    Say `private` when the task holds words of the chart: then only the user can read the file, and git never takes it.
+    """
     if not task.strip():
         raise Problem(
             tr("the request is empty; say what the worker is to do", "依頼が空です。頼む内容を書いてください")
@@ -40,7 +44,8 @@ def new_request(
         if scope and scope.hides(os.path.abspath(file)):
             cause = tr("is under [ledger] exclude; leave it out", "[ledger] exclude の対象です。指定から外してください")
             raise file_problem(file, cause)
-    request = create(tree, task, list(dict.fromkeys(_named(file, tree) for file in files)), review, now, deadline)
+    names = list(dict.fromkeys(_named(file, tree) for file in files))
+    request = create(tree, task, names, review, now, deadline, private=private)
     remember(project_at(tree))
     return request
 
@@ -100,6 +105,15 @@ def find_request(tree: Path, name: str | None) -> Request:
         else tr("no request; write one with `cowork new`", "依頼がありません。`cowork new` で書けます")
     )
     raise file_problem(active_folder(tree), f"{cause} ({problems[0]})" if problems else cause)
+
+
+def check_not_excluded(request: Request, scope: Scope) -> None:
+    if scope.excludes(request.path):
+        cause = tr(
+            "is under [ledger] exclude, so it is not shown or sent",
+            "[ledger] exclude の対象のため、表示も送信もしません",
+        )
+        raise file_problem(request.path, cause)
 
 
 def _is_called(request: Request, name: str) -> bool:

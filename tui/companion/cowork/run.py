@@ -2,26 +2,26 @@
 
 import json
 import os
-import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from tui.agents.claude_code.run import READ_ONLY_TOOLS, ClaudeRun, checked_claude, user_turn
-from tui.base.files import free_name, locked, signature, write_atomic
+from tui.base.files import signature
+from tui.base.masking import masked
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
-from tui.companion.cowork.requests import finish
+from tui.companion.cowork.confinement import closed_paths, reading_rules
+from tui.companion.cowork.requests import check_not_excluded, finish
 from tui.companion.cowork.wait import Trail, attending
-from tui.records.cowork.brief import STAMP, result_name
+from tui.records.cowork.brief import STAMP
 from tui.records.cowork.request import Request
 from tui.records.cowork.status import FAILED, IN_PROGRESS, PENDING
 from tui.records.cowork.waiting import without_waiting
-from tui.records.cowork.writing import change_open, set_fields
+from tui.records.cowork.writing import change_open, save_result, set_fields
 from tui.records.scope import Scope
 
 WORKER = "claude (cowork run)"
@@ -46,11 +46,7 @@ def run_request(
 
     If `stopped` says so, or on an interrupt, the request goes back to pending.
     """
-    if scope.hides(request.path):
-        cause = tr(
-            "is under [ledger] exclude, so no model may read it", "[ledger] exclude の対象のため、モデルには渡せません"
-        )
-        raise file_problem(request.path, cause)
+    check_not_excluded(request, scope)
     checked_claude()
     with attending(request, "run") as others:
         if others():
@@ -63,7 +59,7 @@ def run_request(
         try:
             answer = _work(trail, scope, lambda: stopped() or now() >= deadline)
             if answer is not None:
-                return finish(trail.request, now(), _save(trail.request, answer), WORKER)
+                return finish(trail.request, now(), save_result(trail.request, answer), WORKER)
             if trail.request.is_open and now() >= deadline:
                 raise Problem(tr("claude: no answer within the time limit", "claude: 制限時間内に終わりませんでした"))
         except Problem as problem:
@@ -80,10 +76,11 @@ def run_request(
 def _work(trail: Trail, scope: Scope, give_up: Callable[[], bool]) -> str | None:
     """Claude's answer; None if we gave up, or someone else ended the request."""
     request = trail.request
+    permissions = reading_rules(closed_paths(request, scope.settings), request.tree)
     with ExitStack() as stack:
         with naming(tempfile.gettempdir()):
             rules = stack.enter_context(tempfile.NamedTemporaryFile("w", prefix="itako-", suffix=".json"))
-            json.dump({"permissions": {"deny": list(_denials(request.tree, scope))}}, rules)
+            json.dump({"permissions": permissions}, rules)
             rules.flush()
         reader = stack.enter_context(ThreadPoolExecutor(1))
         run = stack.enter_context(
@@ -95,7 +92,7 @@ def _work(trail: Trail, scope: Scope, give_up: Callable[[], bool]) -> str | None
                 environment={"CLAUDE_CODE_MAX_RETRIES": os.environ.get("CLAUDE_CODE_MAX_RETRIES", "3")},
             )
         )
-        answer = reader.submit(_ask, run, without_waiting(request.body))
+        answer = reader.submit(_ask, run, masked(without_waiting(request.body)))
         seen, misses = None, 0
         while not wait([answer], 0.25).done:
             if misses or seen != signature(trail.request.path):
@@ -125,26 +122,3 @@ def _ask(run: ClaudeRun, text: str) -> str:
                     return answer
                 raise Problem("claude: " + (answer or tr("it gave no answer", "回答がありませんでした")))
     raise Problem("claude: " + (run.complaint() or tr("it ended without an answer", "回答せずに終了しました")))
-
-
-def _denials(tree: Path, scope: Scope) -> Iterator[str]:
-    """A rule for each excluded file and folder. Claude Code's globs differ from ours, so it is given the matches."""
-    paths = [os.path.expanduser(glob).rstrip("/") for glob in scope.globs if glob.startswith(("/", "~"))]
-    for folder, folders, files in os.walk(tree) if scope.globs else ():
-        hidden = {name for name in folders + files if scope.hides(os.path.join(folder, name))}
-        folders[:] = [name for name in folders if name not in hidden and name != ".git"]
-        paths += [os.path.join(folder, name) for name in hidden]
-    for path in paths:
-        # Whatever might be syntax in a rule becomes a wildcard, which can only deny more.
-        pattern = re.sub(r"[^A-Za-z0-9/._*-]+", "*", path)
-        yield from (f"Read(/{pattern})", f"Read(/{pattern}/**)")
-
-
-def _save(request: Request, answer: str) -> Path:
-    first = request.tree / result_name(request.id)
-    with naming(first):
-        first.parent.mkdir(parents=True, exist_ok=True)
-    with locked(first.parent):
-        path = free_name(first)
-        write_atomic(path, f"{answer}\n".encode(errors="replace"))
-    return path

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from tui.base.masking import masked
 from tui.base.plain import shorten, visible
 from tui.base.words import tr
 from tui.records.cowork.request import Request
+from tui.records.cowork.windows import for_the_desktop
 
 STAMP = "%Y-%m-%d %H:%M:%S"
 # What a shell watcher, or we, would take for the protocol's own lines.
 _PROTOCOL_LINE = re.compile(r"^(?=status[ \t]*[:：]|## ⏰)", re.MULTILINE | re.IGNORECASE)
+_FILES = re.compile(r"(?mi)^#+ +(?:Files to read|読むファイル) *\n((?:(?!#).*\n?)*)")
 
 
 def result_name(identifier: str) -> str:
@@ -26,18 +29,26 @@ def file_word(identifier: str) -> str:
 
 def paste_line(request: Request) -> str:
     """The one line to give the worker. The path is whole, since the worker may have another folder open."""
-    return tr(f"Read {request.path} and do what it asks.", f"{request.path} を読んで作業してください。")
+    path = for_the_desktop(request.path, request.tree)
+    return tr(f"Read {path} and do what it asks.", f"{path} を読んで作業してください。")
+
+
+def named_files(request: Request) -> list[str]:
+    """What is listed under "Files to read". A name that the task only mentions may be one to keep away from."""
+    sections = _FILES.findall(request.body)
+    return re.findall(r"(?m)^[-*] +`?(.+?)`? *$", sections[-1]) if sections else []
 
 
 def compose(identifier: str, task: str, tree: Path, files: Sequence[str], review: bool, now: datetime) -> str:
-    task = task.replace("\r\n", "\n").replace("\r", "\n").strip()
+    task = masked(task).replace("\r\n", "\n").replace("\r", "\n").strip()
     first, _, rest = task.partition("\n")
     title = re.sub(r"^#+[ \t]+", "", first).strip()
+    places = " = ".join(f"`{place}`" for place in dict.fromkeys([str(tree), for_the_desktop(tree, tree)]))
     parts = [f"# {shorten(title, 80)}"]
     parts += [tr("## Task", "## 依頼内容"), rest.strip("\n") if rest and len(title) <= 80 and title != first else task]
     parts += [
         tr("## Files to read", "## 読むファイル"),
-        tr(f"Paths are relative to the project, `{tree}`.", f"パスはプロジェクト `{tree}` からの相対パスです。"),
+        tr(f"Paths are relative to the project, {places}.", f"パスはプロジェクト {places} からの相対パスです。"),
         "\n".join(f"- `{file}`" for file in files)
         or tr("None is named: read what the task needs.", "指定はありません。必要なものを読んでください。"),
     ]

@@ -51,6 +51,11 @@ class Request(NamedTuple):
         return self.status not in ENDED
 
     @property
+    def is_private(self) -> bool:
+        """It holds words of the chart."""
+        return self.fields.get("private", "").lower() == "true"
+
+    @property
     def label(self) -> str:
         return str(LABELS.get(self.status) or one_line(self.status, 40))
 

@@ -10,7 +10,9 @@ from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 from tui.records.cowork.brief import result_name
 from tui.records.cowork.request import STEM, Request, active_folder
-from tui.records.scope import Scope
+from tui.records.cowork.shown import may_see
+from tui.records.cowork.windows import from_the_desktop
+from tui.records.scope import Scope, is_chart_file
 
 
 class RequestResult(NamedTuple):
@@ -25,7 +27,7 @@ def result_path(request: Request) -> Path | None:
     asked_for = request.tree / result_name(request.id)
     if named.lower() in ("", "~", "null", "none", "なし") or "\0" in named:
         return asked_for if os.path.lexists(asked_for) else None
-    path = request.tree / os.path.expanduser(named)
+    path = request.tree / os.path.expanduser(from_the_desktop(named, request.tree))
     # A worker in a sandbox sees the project under another path. The name holds the id, so it is no other's result.
     if path.name == asked_for.name and not os.path.lexists(path) and os.path.lexists(asked_for):
         return asked_for
@@ -40,7 +42,11 @@ def read_result(request: Request, scope: Scope) -> RequestResult:
             "", tr("the worker named no result (review_output)", "結果ファイル（review_output）の指定がありません")
         )
     real = Path(os.path.realpath(path))
-    if scope.hides(path) or scope.hides(real):
+    if is_chart_file(real):
+        return RequestResult(
+            "", tr("the result names the chart: not read", "結果にカルテが指定されているため読みません")
+        )
+    if scope.hides(path) or scope.hides(real) or not may_see(request, scope):
         return RequestResult(
             "", tr("the result is under [ledger] exclude: not read", "結果は [ledger] exclude の対象のため読みません")
         )
@@ -50,4 +56,6 @@ def read_result(request: Request, scope: Scope) -> RequestResult:
         text = read_text(path)
     except Problem as problem:
         return RequestResult("", one_line(str(problem), 2000))
-    return RequestResult(text, one_line(str(path), 2000) + ("" if text.strip() else tr(" (empty)", "（空）")))
+    return RequestResult(
+        scope.masked(text), one_line(str(path), 2000) + ("" if text.strip() else tr(" (empty)", "（空）"))
+    )

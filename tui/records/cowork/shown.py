@@ -30,6 +30,14 @@ def stop_showing(archived: Path) -> None:
     _unread().update(lambda paths: [path for path in paths if path != real])
 
 
+def may_see(request: Request, scope: Scope) -> bool:
+    """One that holds words of the chart is for the user, and for the worker that they hand it to."""
+    if scope.audience in ("user", "worker"):
+        return not scope.hides(request.path)
+    hidden = request.is_private or scope.hides_line(request.title, request.tree)
+    return not hidden and scope.may_open(request.path, request.tree)
+
+
 def shown_requests(trees: Iterable[Path], scope: Scope) -> tuple[list[Request], list[Problem]]:
     """Open ones first, then ended ones; each newest first. `(tree, id)` stays the same when one is archived."""
     unread = [os.path.split(path) for path in _unread().read()]
@@ -39,10 +47,16 @@ def shown_requests(trees: Iterable[Path], scope: Scope) -> tuple[list[Request], 
         archive = os.path.realpath(archive_folder(tree))
         moved = [archive_folder(tree) / name for folder, name in unread if folder == archive]
         for found, unreadable in (read_requests(tree), read_each(moved, tree)):
-            requests += [request for request in found if not scope.hides(request.path)]
-            problems += unreadable
+            requests += [request for request in found if may_see(request, scope)]
+            problems += [] if scope.hides(active_folder(tree)) else unreadable
     requests.sort(key=lambda request: (request.is_open, request.ended or request.created), reverse=True)
     return requests, problems
+
+
+def every_request(tree: Path, scope: Scope) -> tuple[list[Request], list[Problem]]:
+    """The dismissed ones too, newest first."""
+    requests, problems = ([], []) if scope.hides(active_folder(tree)) else read_requests(tree, archived=True)
+    return [request for request in requests if may_see(request, scope)], problems
 
 
 def watched_paths(trees: Iterable[Path]) -> list[Path]:

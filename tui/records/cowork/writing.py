@@ -8,9 +8,12 @@ from datetime import datetime
 from pathlib import Path
 
 from tui.base.files import edit_text, free_name, locked, newline_of, write_atomic
+from tui.base.masking import masked
+from tui.base.plain import encodable
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
-from tui.records.cowork.brief import compose, file_word
+from tui.records.cowork.brief import compose, file_word, result_name
+from tui.records.cowork.ignoring import are_tracked, keep_out_of_git
 from tui.records.cowork.request import STEM, Request, active_folder, archive_folder, parse_request, read_request
 from tui.records.cowork.shown import keep_showing, stop_showing
 from tui.records.cowork.status import FAILED
@@ -21,24 +24,46 @@ _BARE_VALUE = re.compile(r"\w(?:[\w ./+-]|:(?=\d))*(?<! )")
 
 
 def create(
-    tree: Path, task: str, files: Sequence[str], review: bool, now: datetime, deadline: datetime | None = None
+    tree: Path,
+    task: str,
+    files: Sequence[str],
+    review: bool,
+    now: datetime,
+    deadline: datetime | None = None,
+    *,
+    private: bool = False,
 ) -> Request:
     """With a deadline, the request says from its first moment that someone is waiting."""
     folder = active_folder(tree)
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
-        path = folder / f"{STEM}.md"
+        path, tracked = folder / f"{STEM}.md", are_tracked(tree)
         with suppress(Problem):  # What cannot be read or moved stays where it is.
             if not (holder := read_request(path, tree)).is_open:
                 keep_showing(target := _archive_name(holder))
-                _move(holder, target)
+                _move(holder, target, tracked)
         identifier = _unused_id(tree, now, path)
-        if os.path.lexists(path):
+        # Git may already track the usual name, and then no rule can keep it out.
+        if os.path.lexists(path) or (private and tracked is not False):
             path = folder / f"{STEM}-{identifier}.md"
+        keep_out_of_git(tree, tracked, identifier if private else "")
         text = compose(identifier, task, tree, files, review, now)
-        write_atomic(path, (announce(text, now, deadline) if deadline else text).encode())
+        text = set_fields(text, {"private": "true"}) if private else text
+        write_atomic(path, (announce(text, now, deadline) if deadline else text).encode(), private=private)
         return read_request(path, tree)
+
+
+def save_result(request: Request, answer: str) -> Path:
+    """Beside any earlier one. It is as private as the request."""
+    first = request.tree / result_name(request.id)
+    with naming(first):
+        first.parent.mkdir(parents=True, exist_ok=True)
+    with locked(first.parent):
+        keep_out_of_git(request.tree, are_tracked(request.tree))
+        path = free_name(first)
+        write_atomic(path, encodable(f"{masked(answer)}\n").encode(), private=request.is_private)
+    return path
 
 
 def _unused_id(tree: Path, now: datetime, usual: Path) -> str:
@@ -139,7 +164,7 @@ def dismiss(request: Request) -> Path:
     if request.path.parent != archive_folder(request.tree):
         with locked(request.path.parent):
             _still(request, read_request(request.path, request.tree))
-            _move(request, target := _archive_name(request))
+            _move(request, target := _archive_name(request), are_tracked(request.tree))
     else:
         stop_showing(target)
     return target
@@ -161,7 +186,8 @@ def _archive_name(request: Request) -> Path:
     return free_name(archive_folder(request.tree) / f"{STEM}-{file_word(request.id)}.md")
 
 
-def _move(request: Request, target: Path) -> None:
+def _move(request: Request, target: Path, tracked: bool | None) -> None:
     with naming(target):
         target.parent.mkdir(parents=True, exist_ok=True)
+        keep_out_of_git(request.tree, tracked)
         request.path.rename(target)

@@ -1,0 +1,106 @@
+"""What a worker that we start may not read, and the rules that tell Claude Code so."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from tui.base import places
+from tui.base.git import git, git_bytes
+from tui.base.masking import masked
+from tui.base.project import project_at
+from tui.base.settings import Settings
+from tui.companion.root import find_root
+from tui.records.cowork.brief import named_files
+from tui.records.cowork.request import Request
+from tui.records.scope import Scope, is_chart_file
+
+_GIT_TIMEOUT = 60.0
+
+
+class Closed(NamedTuple):
+    paths: list[str]
+    """Files, and folders with all that is in them."""
+    open_suffixes: set[str]
+    """Those of every file and folder of the project that may be read, in lower case."""
+
+
+def closed_paths(request: Request, settings: Settings) -> Closed:
+    """What is excluded, the chart and our other records, another project, and what git ignores.
+
+    Only of the last may a request open any: itself, and the files that it lists.
+    """
+    tree = request.tree
+    scope = Scope(settings, "worker", project_at(tree))
+    records = {os.path.realpath(path) for path in _records(tree, settings)}
+    named = {os.path.normpath(tree / name) for name in named_files(request)}
+    if masked(text := f"{request.fields}{request.body}") == text:
+        named.add(str(request.path))
+    else:
+        records.add(str(request.path))
+    named -= {str(tree), *map(str, tree.parents)}
+    on_the_way = {str(folder) for name in named for folder in Path(name).parents}
+    closed = Closed([path for path in records if not tree.is_relative_to(path)], set())
+    ignored, opened = _ignored(tree) if project_at(tree).in_git else set(), set[str]()
+    for folder, folders, files in os.walk(tree):
+        if folder != str(tree) and ".git" in (*folders, *files):
+            ignored |= _ignored(Path(folder))
+        for name in (*folders, *files):
+            path = os.path.join(folder, name)
+            if path in named or folder in opened:
+                opened.add(path)
+            elif folder in ignored:
+                ignored.add(path)
+            is_ignored = path in ignored and path not in opened and path not in on_the_way
+            if is_ignored or name == ".git" or path in records or _is_hidden(path, scope):
+                closed.paths.append(path)
+                if name in folders:
+                    folders.remove(name)
+                if is_chart_file(path):
+                    closed.paths.append(os.path.realpath(path))
+            else:
+                closed.open_suffixes.add(os.path.splitext(name)[1].lower() or name.lower())
+    return closed
+
+
+def _records(tree: Path, settings: Settings) -> Iterator[Path]:
+    """They can lie inside the project, which may be the home folder."""
+    if root := find_root(None, lambda: settings):
+        yield from (root / places.CHART, root / places.ARCHIVE)
+    yield from (places.state_folder(), places.cache_folder(), places.settings_file().parent)
+    yield from (places.logs_home(), places.ledger_folder(), places.claude_config_folder())
+
+
+def _is_hidden(path: str, scope: Scope) -> bool:
+    if scope.excludes(path) or is_chart_file(path):
+        return True
+    if os.path.lexists(f"{path}/.git") and scope.hides(path):  # Another project, unless it is a submodule of this one.
+        return not (git(Path(path), "rev-parse", "--show-superproject-working-tree") or "").strip()
+    return False
+
+
+def _ignored(tree: Path) -> set[str]:
+    """A folder stands for all that is in it."""
+    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    names = (git_bytes(tree, "ls-files", *options, timeout=_GIT_TIMEOUT) or b"").split(b"\0")[:-1]
+    return {os.path.normpath(tree / os.fsdecode(name)) for name in names}
+
+
+def reading_rules(closed: Closed, tree: Path) -> dict[str, object]:
+    """Claude Code's `permissions`. Its globs differ from ours and from git's, so it is given the matches."""
+    patterns: dict[str, None] = {}
+    for path in closed.paths:
+        suffix = os.path.splitext(path)[1].lower()
+        # One rule for thousands of `.o` files: each rule becomes an argument of the program that searches.
+        is_a_kind = suffix.isascii() and suffix and suffix not in closed.open_suffixes and path.startswith(f"{tree}/")
+        patterns[f"{_literal(str(tree))}/**/*{_literal(path[-len(suffix) :])}" if is_a_kind else _literal(path)] = None
+    # The rule's own syntax takes one more layer of escapes.
+    rules = (re.sub(r"[\\()]", r"\\\g<0>", pattern) for pattern in patterns)
+    deny = [f"Read(/{rule}{below})" for rule in rules for below in ("", "/**")]
+    return {"deny": deny, "blockReadsOutsideWorkingDirectories": True}
+
+
+def _literal(path: str) -> str:
+    """As a gitignore pattern. Claude Code takes no escape for `?`, which as a wildcard matches itself too."""
+    return re.sub("[\udc80-\udcff]", "?", re.sub(r"[\\*\[\]{} ]", r"\\\g<0>", path))
