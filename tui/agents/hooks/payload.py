@@ -1,4 +1,4 @@
-"""What Claude Code sends a hook. Like the edit hook, this imports only what is built into Python."""
+"""What an agent sends a hook. Like the edit hook, this imports only what is built into Python."""
 
 import sys
 from _json import make_scanner
@@ -11,11 +11,16 @@ class BadPayload(Exception):
 
 
 class _Rules:
-    """What `json.JSONDecoder` would give its scanner. No number is ever used, so none is converted."""
+    """What `json.JSONDecoder` would give its scanner. `int` would refuse a very long number."""
 
     strict = False
     object_hook = object_pairs_hook = None
-    parse_float = parse_int = parse_constant = len
+    parse_float = parse_int = parse_constant = float
+
+
+def calling_agent_name() -> str:
+    """The hook's argument. The commands in Claude Code's settings have none."""
+    return sys.argv[1] if sys.argv[1:] else "claude-code"
 
 
 def read_payload() -> dict[str, object]:
@@ -24,6 +29,10 @@ def read_payload() -> dict[str, object]:
         while sys.stdin.buffer.read(1024 * 1024):  # The sender would otherwise get a broken pipe.
             pass
         raise BadPayload("the input is larger than the limit of 64 MB", "入力が上限の 64 MB を超えています")
+    return parse(raw)
+
+
+def parse(raw: bytes) -> dict[str, object]:
     try:
         payload = make_scanner(_Rules)(raw.decode(errors="replace").lstrip("\ufeff \t\r\n"), 0)[0]  # type: ignore[arg-type]
     except RecursionError:

@@ -11,8 +11,8 @@ import time
 from _json import encode_basestring
 
 LINE_LIMIT = 1024 * 1024
-LOCK_TIMEOUT = 1.7
-"""Seconds. With the start-up, a stuck lock costs the agent less than two."""
+LOCK_TIMEOUT = 0.8
+"""Seconds. With the start-up, a stuck lock costs the agent less than one."""
 
 
 def ledger_folder() -> str:
@@ -26,11 +26,13 @@ def ledger_folder() -> str:
     return name
 
 
-def append(folder: str, seconds: float, session: str, agent: str, tool: str, files: list[str]) -> None:
+def append(
+    folder: str, seconds: float, session: str, agent: str, tool: str, files: list[str], harness: str = "claude-code"
+) -> None:
     """Add a line for each file. Raises OSError, or OverflowError for a line past the limit. Main thread only."""
     ts = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
     start = f'{{"ts":"{ts}","session":{_quoted(session)},"agent":{_quoted(agent)},"tool":{_quoted(tool)}'
-    lines = [f'{start},"file":{_quoted(file)}}}\n'.encode() for file in files]
+    lines = [f'{start},"file":{_quoted(file)},"harness":{_quoted(harness)}}}\n'.encode() for file in files]
     if max(map(len, lines)) > LINE_LIMIT:
         raise OverflowError
     lock = _open(folder, ".lock")
