@@ -1,11 +1,10 @@
 import os
-import shutil
-import subprocess
 
 import pytest
 
 from tests.support.charts import ENGLISH, JAPANESE, bodies, chart_of, make_root, text_of
-from tests.support.home import ITAKO, itako, write
+from tests.support.home import itako, write
+from tests.support.unprivileged import closed, itako_unprivileged
 from tui.base import places
 from tui.companion.chart_warnings import chart_warnings
 from tui.companion.root import remember_root
@@ -84,16 +83,9 @@ def test_conflict_copies_are_told_from_the_users_other_files(name, text, is_copy
 
 
 def test_a_state_folder_that_cannot_be_entered_loses_no_memo_and_is_named():
-    bound = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-    if bound and (not shutil.which("setpriv") or subprocess.run([*bound, "true"], check=False).returncode):
-        pytest.skip("root enters any folder, and setpriv cannot take that right away here")
     root = make_root()
     remember_root(root)
-    places.state_folder().chmod(0)
-    memo, backups = (
-        subprocess.run([*bound, ITAKO, "--root", root, *command], capture_output=True, text=True, check=False)
-        for command in (["memo", "kept"], ["backups"])
-    )
-    places.state_folder().chmod(0o700)
-    assert (memo.returncode, bodies(chart_of(root), "memos")[0]) == (0, "kept")
-    assert "backups: permission denied" in backups.stderr
+    with closed(places.state_folder()):
+        assert itako_unprivileged("--root", root, "memo", "kept").returncode == 0
+        assert "backups: permission denied" in itako_unprivileged("--root", root, "backups").stderr
+    assert bodies(chart_of(root), "memos")[0] == "kept"

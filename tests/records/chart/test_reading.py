@@ -122,7 +122,7 @@ def test_an_ambiguous_chart_names_the_cause(text, cause):
 )
 def test_an_absence_reads_in_any_spelling(line, start, end):
     [absence] = parsed(f"### Away\n- {line}\n").absences.values()
-    assert [f"{edge:%m-%d %H:%M}" for edge in absence] == [start, end]
+    assert [f"{edge:%m-%d %H:%M}" for edge in (absence.start, absence.end)] == [start, end]
 
 
 PIECES = [*JAPANESE.splitlines(), *ENGLISH.splitlines(), "```", "---", "-", "### Away", "9999-99-99 25時:", "(", "\r"]

@@ -4,7 +4,7 @@ from tui.base import clock
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say
-from tui.companion.checkin.timekeeping import absences_ahead, come_back, go_away
+from tui.companion.away import absences_ahead, come_back, go_away
 from tui.companion.root import make_root
 
 
@@ -13,18 +13,13 @@ from tui.companion.root import make_root
 @click.option("--clear", is_flag=True, help="Remove every absence that is not over.")
 @pass_invocation
 def command(invocation: Invocation, dates: tuple[str, ...], clear: bool) -> None:
-    """Hold no check-ins until UNTIL: 2026-08-16, fri, "tomorrow 15:00". A bare date counts whole.
+    """Hold no check-ins until UNTIL: 2026-08-16, Jan 8, fri, "tomorrow 15:00". A bare date counts whole.
 
-    With no dates, list the absences ahead.
+    A range or a length will do too: 8/13-16, 3-5pm, next week, 3 days. With no dates, list the absences ahead.
     """
     now = clock.now()
-    if len(dates) > (0 if clear else 2):
-        raise click.UsageError(
-            tr(
-                "give [FROM] UNTIL or --clear; quote a date with a time",
-                "[FROM] UNTIL か --clear を指定してください。時刻つきの日付は引用符で囲みます",
-            )
-        )
+    if dates and clear:
+        raise click.UsageError(tr("give dates or --clear, not both", "日付と --clear はどちらか一方を指定してください"))
     if clear:
         say(come_back(invocation.chart.path.parent, now))
     elif dates:

@@ -2,22 +2,20 @@
 
 import gc
 import os
-import re
 import sys
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 
 import click
 
 from tui.base import clock
+from tui.base.periods import parse_since
 from tui.base.plain import visible
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, table, warn
 from tui.records.ledger.read import Edits, FileEdit, edits_between, file_of, skipped
 from tui.records.ledger.report import by_file, narrowed
-
-_UNITS = {"m": "minutes", "分": "minutes", "h": "hours", "時間": "hours", "d": "days", "日": "days", "w": "weeks"}
 
 
 @click.command()
@@ -47,7 +45,7 @@ def command(
     now = clock.now()
     today = (now.astimezone(UTC) if utc else now).date()
     chosen = clock.parse_day(day, today) if day else today
-    start = _moment(since, chosen if day else now.date(), now) if since else None
+    start = parse_since(since, now, chosen if day else None) if since else None
     scope = invocation.scope
     if utc:
         span = (start, datetime.max.replace(tzinfo=UTC)) if start else None
@@ -67,13 +65,6 @@ def command(
         warn(str(problem))
     if source.problems:
         sys.exit(1)
-
-
-def _moment(typed: str, day: date, now: datetime) -> datetime:
-    if length := re.fullmatch(rf"(\d{{1,4}})\s*({'|'.join(_UNITS)})", typed.strip().lower()):
-        return now - timedelta(**{_UNITS[length[2]]: int(length[1])})
-    when = clock.parse_when(typed, day)
-    return when if isinstance(when, datetime) else clock.local(when)
 
 
 def _report(edits: Iterable[FileEdit], as_json: bool) -> bool:

@@ -1,19 +1,17 @@
 """Lines such as `2026-08-13(木) 〜 2026-08-16(日)`."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
-from tui.base.clock import MOMENT, TIME, WEEKDAY, parse_when
+from tui.base.clock import DAY
+from tui.base.periods import Period, typed_periods, written_periods
 from tui.base.problem import Problem
-from tui.base.words import Language
+from tui.base.words import Language, tr
 from tui.records.chart.entries import Entry
-from tui.records.chart.stamps import DAY, MINUTE, NARROW, Stamp, stamp_in, write_stamp
-
-# Compiled on first use: most charts have no absence, and these take milliseconds.
-_START = rf"(?i)(?:from\s+)?{MOMENT}"
-_UNTIL = r"(?i)\s*(?:[〜~→–—-]+>?|\.\.+|から|to\b|until\b|through\b)\s*"
-_SHORT_END = rf"(?i)(?:\d\d?[/月-]\d\d?日?\s*{WEEKDAY}?)?\s*(?:{TIME})?"
+from tui.records.chart.stamps import MINUTE, OUR_STAMP, Stamp, our_stamp, write_stamp
 
 
 class Absence(NamedTuple):
@@ -21,38 +19,58 @@ class Absence(NamedTuple):
 
     start: datetime
     end: datetime
+    gaps: tuple[Period, ...] = ()
+    """Between the days of a list."""
 
     def covers(self, moment: datetime) -> bool:
-        return self.start <= moment.replace(tzinfo=None) < self.end
+        naive = moment.replace(tzinfo=None)
+        return self.start <= naive < self.end and not any(gap.start <= naive < gap.end for gap in self.gaps)
 
 
 def absence_between(first: date | datetime, last: date | datetime) -> Absence:
     """A bare date counts whole."""
     start = first if isinstance(first, datetime) else datetime.combine(first, time.min)
     end = last if isinstance(last, datetime) else datetime.combine(last, time.min) + DAY
-    return Absence(*(moment.replace(tzinfo=None, second=0, microsecond=0) for moment in (start, end)))
+    start, end = (moment.replace(tzinfo=None, second=0, microsecond=0) for moment in (start, end))
+    return Absence(start, end)
 
 
 def read_absence(line: str) -> Absence | None:
-    """Words after the dates are the user's own. None when the dates cannot be read."""
-    narrow = line[:200].translate(NARROW)
-    if not (first := re.match(_START, narrow)):
-        return None
-    try:
-        start = stamp_in(first).at
-        if not (until := re.compile(_UNTIL).match(narrow, first.end())):
-            return absence_between(start, start.date())
-        last = re.match(_START, narrow[until.end() :]) or re.match(_SHORT_END, narrow[until.end() :])
-        if not (last and last[0].strip()):
-            return None
-        absence = absence_between(start, parse_when(last[0], start.date(), ahead=True))
-    except (ValueError, Problem):
-        return None
-    return absence if absence.start < absence.end else None
+    """None when the dates cannot be read."""
+    # What `away` writes is read without the patterns for all else, which `status` would have to compile.
+    edges = [re.fullmatch(OUR_STAMP, edge) for edge in line.split(" 〜 ")]
+    stamps = [stamp for edge in edges if edge and (stamp := our_stamp(edge))]
+    if len(edges) == len(stamps) == 2:
+        first, last = stamps
+        return _joined([Period(first.at, last.at + DAY * (last.precision == DAY))])
+    return _joined(written_periods(line))
+
+
+def typed_absence(words: Sequence[str], now: datetime) -> Absence:
+    """From the arguments of `away`, or from one line that holds them all."""
+    absence = _joined(typed_periods(words, now))
+    if not absence or absence.end <= now.replace(tzinfo=None):
+        raise Problem(
+            tr(
+                "that absence ends before it starts, or is over already; check the dates",
+                "終わりが始まりより前か、すでに過ぎています。日付を確認してください",
+            )
+        )
+    return absence
 
 
 def write_absence(absence: Absence, language: Language) -> Entry:
     def edge(at: datetime, back: timedelta) -> str:
         return write_stamp(Stamp(at - back, DAY) if at.time() == time.min else Stamp(at, MINUTE), language)
 
-    return Entry("", f"{edge(absence.start, timedelta())} 〜 {edge(absence.end, DAY)}")
+    edges = [absence.start, *(at for gap in absence.gaps for at in gap), absence.end]
+    spans = zip(edges[::2], edges[1::2], strict=True)
+    return Entry("", ", ".join(f"{edge(start, timedelta())} 〜 {edge(end, DAY)}" for start, end in spans))
+
+
+def _joined(periods: Sequence[Period]) -> Absence | None:
+    spans = sorted(Period(*(at.replace(second=0, microsecond=0) for at in period)) for period in periods)
+    gaps = [Period(one.end, other.start) for one, other in pairwise(spans)]
+    if not spans or any(span.end <= span.start for span in spans) or any(gap.end < gap.start for gap in gaps):
+        return None
+    return Absence(spans[0].start, spans[-1].end, tuple(gap for gap in gaps if gap.start < gap.end))
