@@ -46,15 +46,19 @@ def claude(home, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def ollama(tmp_path_factory):
-    """An Ollama server of our own, with the model in the safetensors folder that ITAKO_TEST_MODEL names."""
+    """An Ollama server of our own, with the model in the safetensors folder that ITAKO_TEST_MODEL names.
+
+    It has the context that Ollama gives by default on a small machine.
+    """
     program, weights = _program("ollama"), OUTER_ENVIRONMENT.get("ITAKO_TEST_MODEL")
     if not weights or not any(Path(weights).glob("*.safetensors")):
         pytest.skip("ITAKO_TEST_MODEL does not name a folder with a model in safetensors")
     folder = tmp_path_factory.mktemp("ollama")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    environment = scratch_environment(folder) | {"OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
-    recipe = write(folder / "Modelfile", f"FROM {Path(weights).resolve()}\nPARAMETER num_ctx 8192\n")
+    settings = {"OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1", "OLLAMA_CONTEXT_LENGTH": "4096"}
+    environment = scratch_environment(folder) | settings
+    recipe = write(folder / "Modelfile", f"FROM {Path(weights).resolve()}\n")
 
     def run(*arguments):
         return subprocess.run([program, *arguments], env=environment, capture_output=True, text=True, timeout=600)

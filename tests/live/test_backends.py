@@ -3,23 +3,27 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
+import httpx2
 import pytest
+from msgspec.structs import replace
 
 from tests.support.home import eventually, repository, write
 from tests.support.model_server import INPUT_TOKENS, OUTPUT_TOKENS, ModelServer, Reply
-from tests.voices.backends.contract import ANSWER, STRING, Asker, Contract, object_of, processes, soon
+from tests.voices.backends.contract import ANSWER, STRING, Asker, ClaudeContract, object_of, processes, soon
 from tui.agents.claude_code.run import READ_ONLY_TOOLS, ClaudeRun, user_turn
 from tui.base.settings import Model, Settings
-from tui.voices.backends import Prompt, Usage, doctor
+from tui.voices.backends import Prompt, PromptCut, Usage, doctor
 
 pytestmark = pytest.mark.live
 
 
-class TestRealClaudeCode(Contract):
+class TestRealClaudeCode(ClaudeContract):
     backend = "claude-code"
     short_timeout = 4
 
@@ -47,6 +51,21 @@ class TestRealClaudeCode(Contract):
         await asker.backend.rest()
         assert b"penguins" not in server.requests[0].raw
         assert not (home / "hook-ran").exists()
+
+    @pytest.mark.parametrize("variable", ["CLAUDE_CODE_MAX_RETRIES", "CLAUDE_CODE_RETRY_WATCHDOG"])
+    async def test_settings_of_the_user_bring_back_no_retries(self, server, asker, home, variable):
+        write(home / ".claude/settings.json", json.dumps({"env": {variable: "1"}}))
+        server.replies = [Reply(status=529), ANSWER]
+        assert "the server failed" in await asker.problem()
+        assert len(server.requests) == 1
+
+    async def test_settings_of_the_user_give_the_login_and_add_no_orders(self, server, asker, home):
+        login = {"ANTHROPIC_API_KEY": os.environ.pop("ANTHROPIC_API_KEY")}
+        theirs = {"language": "French", "outputStyle": "Explanatory", "env": login}
+        write(home / ".claude/settings.json", json.dumps(theirs))
+        server.replies = [ANSWER]
+        assert await asker.ask() == ANSWER
+        assert not re.search(b"French|Explanatory", server.requests[0].raw)
 
     async def test_model_that_calls_tools_anyway_runs_nothing(self, server, asker, home):
         server.replies = lambda _: Reply(tools=[("Bash", {"command": f"touch {home}/ran"})])
@@ -117,5 +136,25 @@ class TestOllama:
         assert "no such model" in problem
         assert "absent" in problem
 
-    def test_doctor_finds_it_working(self, model):
-        assert [finding.level for finding in doctor.findings(Settings(model=model))] == ["ok"]
+    def test_doctor_finds_it_working_and_its_context_small(self, model):
+        answered, context = doctor.findings(Settings(model=model))
+        assert (answered.level, context.level) == ("ok", "note")
+        assert context.detail.startswith("4,096 tokens")
+
+    async def test_cut_is_noticed_and_the_room_then_fits(self, ollama, model):
+        recipe = {"model": "tiny", "from": ollama.name, "parameters": {"num_ctx": 512}, "stream": False}
+        httpx2.post(ollama.base_url.removesuffix("/v1") + "/api/create", json=recipe, timeout=60).raise_for_status()
+        asker = Asker(replace(model, name="tiny"))
+
+        async def filled():
+            """With dates, which take a token for each byte."""
+            room = await asker.backend.prompt_room()
+            return self.prompt._replace(user=("2027-01-04 " * 999)[: room - len(self.prompt.system)])
+
+        assert await asker.backend.context_tokens() == 512
+        with pytest.raises(PromptCut):
+            await asker.ask(await filled())
+        with suppress(PromptCut):
+            await asker.ask(await filled())
+        assert "say" in await asker.ask(await filled())
+        assert asker.usage[-1].input_tokens < 512

@@ -42,6 +42,13 @@ class Reply:
     """Seconds before each piece."""
     piece: int = 16
     """Characters in each piece."""
+    stop: str = ""
+    """Another stop reason."""
+    thinks: float = 0
+    """Seconds of hidden thinking first, in which nothing is sent. Messages API only."""
+    reasoning: str = ""
+    """Sent first, as `reasoning_content`. Chat completions only."""
+    input_tokens: int = INPUT_TOKENS
 
 
 @dataclass
@@ -85,6 +92,9 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.replies = replies if callable(replies) else list(replies)
         self.requests = []
+        self.pages = {}
+        """Other paths that it serves, each with its JSON or a function from the request's body to that."""
+        self.looked_at = []
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.openai_url = f"{self.url}/v1"
         self.connections = set()
@@ -128,10 +138,19 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        self._page(self.path.partition("?")[0], b"")
+
+    def _page(self, path, raw):
+        self.server.looked_at.append(path)
+        if (page := self.server.pages.get(path)) is None:
+            return self._error(404, f"{path} is not served")
+        return self._send(200, page(raw) if callable(page) else page)
+
     def do_POST(self):
         raw, path = self.rfile.read(int(self.headers["Content-Length"])), self.path.partition("?")[0]
         if path not in ("/v1/messages", "/v1/chat/completions"):
-            return self._error(404, f"{path} is not served")
+            return self._page(path, raw)
         request = Request(path, {name.lower(): value for name, value in self.headers.items()}, raw, time.monotonic())
         reply = self.server.reply_to(request)
         if reply.fault == "hang":
@@ -144,7 +163,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _error(self, status, message, headers=()):
         error = {"type": _ERRORS.get(status, "api_error"), "message": message}
-        body = json.dumps({"type": "error", "error": error}).encode()
+        self._send(status, {"type": "error", "error": error}, headers)
+
+    def _send(self, status, value, headers=()):
+        body = json.dumps(value).encode()
         self._start(status, {"Content-Type": "application/json", "Content-Length": len(body), **dict(headers)})
         self.wfile.write(body)
 
@@ -167,7 +189,7 @@ class _Handler(BaseHTTPRequestHandler):
                 if reply.fault == "garbled":
                     data = "{not json"
             if name in ("", "content_block_delta"):
-                time.sleep(reply.pause)
+                time.sleep(reply.thinks if "signature_delta" in data else reply.pause)
             self._chunk((f"event: {name}\n" if name else "") + f"data: {data}\n\n")
         return self._chunk("")
 
@@ -204,11 +226,13 @@ def _message_events(request, reply):
     elif _answer(reply):
         calls.append((SCHEMA_TOOL, _answer(reply)))
     blocks = [({"type": "text", "text": ""}, "text_delta", "text", text)] if text else []
+    if reply.thinks:
+        blocks.insert(0, ({"type": "thinking", "thinking": "", "signature": ""}, "signature_delta", "signature", "s"))
     for name, arguments in calls:
         call = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name, "input": {}}
         blocks.append((call, "input_json_delta", "partial_json", arguments))
 
-    usage = {"input_tokens": INPUT_TOKENS, "output_tokens": 1}
+    usage = {"input_tokens": reply.input_tokens, "output_tokens": 1}
     message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "content": [], "usage": usage}
     yield event("message_start", message={**message, "model": request.body["model"], "stop_reason": None})
     for index, (block, kind, key, whole) in enumerate(blocks):
@@ -217,7 +241,7 @@ def _message_events(request, reply):
             yield event("content_block_delta", index=index, delta={"type": kind, key: piece})
         yield event("content_block_stop", index=index)
     stop = {"refusal": "refusal", "length": "max_tokens"}.get(reply.fault, "tool_use" if calls else "end_turn")
-    yield event("message_delta", delta={"stop_reason": stop}, usage={"output_tokens": OUTPUT_TOKENS})
+    yield event("message_delta", delta={"stop_reason": reply.stop or stop}, usage={"output_tokens": OUTPUT_TOKENS})
     yield event("message_stop")
 
 
@@ -228,11 +252,12 @@ def _chat_events(request, reply):
         return "", json.dumps({**head, "choices": choices, **fields})
 
     yield chunk({"role": "assistant", "content": ""})
+    yield from (chunk({"reasoning_content": piece}) for piece in _pieces(reply.reasoning, reply))
     if reply.fault == "refusal":
         yield chunk({"refusal": reply.text or "I cannot help with that."})
     else:
         yield from (chunk({"content": piece}) for piece in _pieces(reply.text + _answer(reply), reply))
-    yield chunk({}, "length" if reply.fault == "length" else "stop")
+    yield chunk({}, reply.stop or ("length" if reply.fault == "length" else "stop"))
     if request.body.get("stream_options", {}).get("include_usage"):
-        yield chunk(usage={"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS})
+        yield chunk(usage={"prompt_tokens": reply.input_tokens, "completion_tokens": OUTPUT_TOKENS})
     yield "", "[DONE]"

@@ -14,7 +14,7 @@ from tests.support.model_server import INPUT_TOKENS, KEY, OUTPUT_TOKENS, Reply
 from tui.base import words
 from tui.base.problem import Problem
 from tui.base.settings import Model, Settings
-from tui.voices.backends import Prompt, Usage, doctor, open_backend
+from tui.voices.backends import Prompt, PromptCut, Usage, doctor, open_backend
 
 
 def object_of(**properties):
@@ -113,10 +113,20 @@ class Contract:
     async def test_long_text_with_an_undecodable_file_name_is_sent(self, server, asker):
         server.replies = [ANSWER]
         assert await asker.ask(Prompt("bad\udcff", "長" * 40_000 + "bad\udcff.txt", SCHEMA)) == ANSWER
-        assert server.requests[0].user.endswith(("長bad?.txt", "長bad\ufffd.txt"))
+        assert server.requests[0].user.endswith("長bad\ufffd.txt")
+
+    async def test_keys_are_masked_also_behind_the_escapes_of_json(self, server, asker):
+        key = "sk-ant-" + "a1" * 20
+        memos = [f"the key:\n{key}", 'token="abcdef1234567890"', "-----BEGIN PRIVATE KEY-----\nMIIB", "the last memo"]
+        server.replies = [ANSWER]
+        await asker.ask(Prompt(f"House rule: use {key}", json.dumps({"memos": memos}), SCHEMA))
+        assert key.encode() not in server.requests[0].raw
+        sent = json.loads(server.requests[0].user)["memos"]
+        assert sent == ["the key:\n[secret]", 'token="[secret]"', "[secret]", "the last memo"]
 
     async def test_preparing_sends_nothing(self, server, asker):
         server.replies = [ANSWER]
+        await asker.backend.warm()
         await asker.backend.prepare("never asked", object_of(other=STRING))
         await asker.backend.prepare(PROMPT.system, SCHEMA)
         assert await asker.ask() == ANSWER
@@ -161,9 +171,11 @@ class Contract:
             (Reply(value=[ANSWER]), "not the JSON"),
             (Reply(value='{"say":' + "[" * 5000 + "]" * 5000 + "}", piece=4000), "not the JSON|nested deeper"),
             (Reply(fault="length"), "length limit"),
+            (Reply(value=ANSWER, stop="schema_enforcement_failed"), "not the JSON|stopped before its end"),
+            (Reply(value=ANSWER, stop="pause_turn"), r"stopped before its end \(pause_turn"),
             (Reply(value={**ANSWER, "say": "x" * 100_000}, piece=5000), "length limit"),
         ],
-        ids=["404", "broken", "prose", "list", "deep", "length", "huge"],
+        ids=["404", "broken", "prose", "list", "deep", "length", "discard", "unfinished", "huge"],
     )
     async def test_unusable_reply_costs_at_most_one_more_request(self, server, asker, reply, cause):
         server.replies = lambda _: reply
@@ -195,6 +207,11 @@ class Contract:
             assert f"no answer for {self.short_timeout} s" in await asker.problem()
             await soon(lambda: all(request.abandoned for request in server.requests))
 
+    async def test_prompt_that_the_server_finds_too_long_is_told_as_such(self, server, asker):
+        server.replies = lambda _: Reply("prompt is too long: 9000 tokens > 8192 maximum", status=400)
+        with pytest.raises(PromptCut, match="did not fit the model's context"):
+            await asker.ask()
+
     @pytest.mark.parametrize("fault", ["hang", "stall"])
     async def test_cancelling_hangs_up_and_still_counts_the_request(self, server, asker, fault):
         server.replies = [Reply(fault=fault), ANSWER]
@@ -220,3 +237,11 @@ class Contract:
         [good], [bad] = (doctor.findings(Settings(model=self.model())) for _ in range(2))
         assert (good.level, bad.level, len(server.requests)) == ("ok", "fault", 2)
         assert "401" in bad.detail
+
+
+class ClaudeContract(Contract):
+    async def test_long_thinking_is_not_silence(self, server):
+        server.replies = [Reply(value=ANSWER, thinks=self.short_timeout + 2)]
+        async with Asker(self.model(timeout=self.short_timeout + 1.5)) as asker:
+            await asker.backend.prepare(PROMPT.system, SCHEMA)
+            assert await asker.ask() == ANSWER

@@ -1,12 +1,13 @@
 import os
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
 from tests.voices.backends.contract import ANSWER, Asker
-from tui.base.settings import Model, Settings
-from tui.voices.backends import available_backends, doctor
+from tui.base.settings import BackendName, Model, Settings
+from tui.voices.backends import BACKENDS, available_backends, doctor
 
 
 def test_back_end_is_available_with_its_command_key_or_server(home):
@@ -17,7 +18,21 @@ def test_back_end_is_available_with_its_command_key_or_server(home):
     assert available_backends() == ["anthropic"]
 
 
-def test_listing_and_opening_import_no_sdk_and_send_nothing(server):
+def test_every_name_that_the_settings_take_is_in_the_table():
+    assert tuple(BACKENDS) == get_args(BackendName)
+
+
+def test_a_whole_request_imports_no_sdk(server):
+    server.replies = lambda _: {"status": "ok"}
+    script = (
+        "import sys; from tui.base.settings import *; from tui.voices.backends.doctor import findings;"
+        "print(*[findings(Settings(model=Model(backend=name)))[0].level for name in ('anthropic', 'openai')],"
+        "*sys.modules.keys() & {'anthropic', 'openai', 'pydantic'})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "ok ok\n"
+
+
+def test_listing_and_opening_import_no_client_and_send_nothing(server):
     script = (
         "import sys; from tui.base.settings import Model; from tui.voices.backends import *;"
         "print(len([open_backend(Model(backend=name), '') for name in available_backends()]),"

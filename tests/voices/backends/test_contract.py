@@ -1,11 +1,11 @@
-from tests.voices.backends.contract import Contract
+from tests.voices.backends.contract import ClaudeContract, Contract
 
 
-class TestClaudeCode(Contract):
+class TestClaudeCode(ClaudeContract):
     backend = "claude-code"
 
 
-class TestAnthropic(Contract):
+class TestAnthropic(ClaudeContract):
     backend = "anthropic"
 
 

@@ -36,9 +36,11 @@ class Address(NamedTuple):
             return ip.is_loopback or ip.is_unspecified
         return self.parts.hostname == "localhost"
 
-    def url(self, *, without: str, default_path: str = "") -> str:
-        """The address less an ending that the SDK adds by itself."""
-        return self.parts._replace(path=self.parts.path.rstrip("/").removesuffix(without) or default_path).geturl()
+    def url(self, *, without: str, default_path: str = "", then: str = "") -> str:
+        """The address less an ending that people may have written, and `then` a path, which may have a query."""
+        path, _, query = then.partition("?")
+        start = self.parts.path.rstrip("/").removesuffix(without) or default_path
+        return self.parts._replace(path=start + path, query="&".join(filter(None, (self.parts.query, query)))).geturl()
 
     def described(self) -> str:
         if self.local:

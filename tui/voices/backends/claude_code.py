@@ -5,10 +5,11 @@ import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
-from tui.agents.claude_code.run import ClaudeRun, user_turn
-from tui.base.nesting import parse_json
+from tui.agents.claude_code.run import ClaudeRun, checked_claude
+from tui.agents.claude_code.stream import ApiEvent, Requesting, TurnResult, read_line
 from tui.base.problem import Problem
 from tui.base.settings import Model
+from tui.base.threads import off_loop
 from tui.base.words import tr
 from tui.voices.backends import failures
 from tui.voices.backends.backend import MOST_STREAM_BYTES, MOST_TOKENS, Arrival, Backend, Json, Prompt
@@ -50,6 +51,9 @@ class ClaudeCode(Backend):
         if self._ending:
             await asyncio.wait(self._ending)
 
+    async def _warm(self) -> None:
+        await off_loop(checked_claude)
+
     async def _prepare(self, system: str, schema: Json) -> None:
         key = system, json.dumps(schema)
         starting = self._prepared[key] = self._take(*key)
@@ -62,12 +66,12 @@ class ClaudeCode(Backend):
         try:
             run = await asyncio.shield(starting)
             yield
-            await asyncio.to_thread(_send, run, prompt.user)
+            await off_loop(lambda: run.send(prompt.user))
             async with aclosing(_lines(run)) as lines:
                 async for line in lines:
-                    if _take_line(line, arrival):
-                        yield
-                    if line.get("type") == "result":
+                    _take_line(line, arrival)
+                    yield
+                    if isinstance(line, TurnResult):
                         return
             said = failures.quoted(run.complaint())
             raise Failure(
@@ -105,14 +109,8 @@ class ClaudeCode(Backend):
         task.add_done_callback(self._ending.discard)
 
 
-def _send(run: ClaudeRun, text: str) -> None:
-    assert run.process.stdin
-    with suppress(BrokenPipeError):  # Its output then ends too, and its complaint says why.
-        run.process.stdin.write(user_turn(text))
-        run.process.stdin.flush()
-
-
-async def _lines(run: ClaudeRun) -> AsyncGenerator[Json, None]:
+async def _lines(run: ClaudeRun) -> AsyncGenerator[Requesting | ApiEvent | TurnResult, None]:
+    """Those that show progress. The command also prints others while it waits."""
     reader, size = asyncio.StreamReader(MOST_STREAM_BYTES), 0
     pipe, _ = await asyncio.get_running_loop().connect_read_pipe(
         lambda: asyncio.StreamReaderProtocol(reader), run.process.stdout
@@ -121,42 +119,37 @@ async def _lines(run: ClaudeRun) -> AsyncGenerator[Json, None]:
         async for line in reader:
             if (size := size + len(line)) > MOST_STREAM_BYTES:
                 raise failures.too_long()
-            if line.startswith(b"{"):  # A wrapper script may print lines of its own.
-                yield parse_json(line.decode(errors="replace"), ClaudeCode.label)
+            if (known := read_line(line)) is not None:
+                yield known
     finally:
         pipe.close()
 
 
-def _take_line(line: Json, arrival: Arrival) -> bool:
-    """Whether the line shows progress; the command also prints others while it waits."""
+def _take_line(line: Requesting | ApiEvent | TurnResult, arrival: Arrival) -> None:
     match line:
-        case {"type": "system", "status": "requesting"}:
+        case Requesting():
             arrival.requests += 1
             arrival.text, arrival.finished = "", False
-        case {"type": "stream_event", "event": dict(event)} if event.get("type") != "ping":
+        case ApiEvent(event):
             take_event(event, arrival)
-        case {"type": "result", "is_error": True}:
+        case TurnResult(failed=True):
             raise _failure(line, arrival)
-        case {"type": "result"}:
-            value = line.get("structured_output")
-            arrival.text = str(line.get("result")) if value is None else json.dumps(value, ensure_ascii=False)
+        case TurnResult(text, value):
+            arrival.text = text if value is None else json.dumps(value, ensure_ascii=False)
             arrival.finished = True
-        case _:
-            return False
-    return True
 
 
-def _failure(result: Json, arrival: Arrival) -> Failure:
-    status, said = result.get("api_error_status"), str(result.get("result") or result.get("errors") or "")
+def _failure(result: TurnResult, arrival: Arrival) -> Failure:
+    status, said = result.http_status, result.text
     log_in = tr("run `claude auth login`", "`claude auth login` でログインしてください")
-    if result.get("stop_reason") == "refusal":
+    if result.stop_reason == "refusal":
         return failures.refusal()
     if status:
         return failures.rejected(status, said.partition(f"API Error: {status} ")[2] or said, log_in)
     if "/login" in said:
         arrival.requests = 0  # It announces a request before it finds that it has no login.
         return Failure(tr(f"not logged in; {log_in}", f"ログインしていません。{log_in}"))
-    if result.get("subtype") in ("error_max_structured_output_retries", "error_max_turns") or "unreadable" in said:
+    if result.subtype in ("error_max_structured_output_retries", "error_max_turns") or "unreadable" in said:
         return failures.unreadable()
     if arrival.text or "was lost" in said:  # A reset connection can take the text that was on its way with it.
         return failures.cut_off()

@@ -11,6 +11,10 @@ class Failure(Exception):
     """The cause and the way out. `Backend.ask` puts the back end's name in front."""
 
 
+class PromptTooLong(Failure):
+    pass
+
+
 def quoted(detail: object) -> str:
     """Someone else's error text in brackets, without any key that it repeats."""
     text = str(detail or "")[:4000]
@@ -39,6 +43,8 @@ def rejected(status: int | None, detail: object, about_the_key: str) -> Failure:
                 f"利用上限に達しました{said}。時間をおいて試してください",
             )
         )
+    if re.search(r"context[ _](size|length|window)|prompt is too long", str(detail)[:4000], re.IGNORECASE):
+        return prompt_too_long(detail=detail)
     if status and status < 500:
         return Failure(
             tr(
@@ -50,6 +56,28 @@ def rejected(status: int | None, detail: object, about_the_key: str) -> Failure:
         tr(
             f"the server failed{said}; try again later",
             f"サーバーでエラーが起きました{said}。時間をおいて試してください",
+        )
+    )
+
+
+def prompt_too_long(tokens: int | None = None, detail: object = "") -> Failure:
+    said = tr(f" of {tokens:,} tokens", f" ({tokens:,} トークン)") if tokens else quoted(detail)
+    return PromptTooLong(
+        tr(
+            f"the prompt did not fit the model's context{said}; give the model a larger one",
+            f"プロンプトがモデルのコンテキスト長に収まりませんでした{said}。コンテキスト長を増やしてください",
+        )
+    )
+
+
+def not_installed(package: str, extra: str) -> Failure:
+    command = f"pip install '.[{extra}]'"
+    return Failure(
+        tr(
+            f"the {package} package is missing; in itako-tui's source folder, run `{command}`"
+            " (or the same with pipx or uv tool)",
+            f"{package} パッケージがありません。itako-tui のソースフォルダで `{command}`"
+            " を実行してください (pipx や uv tool でも同様です)",
         )
     )
 
@@ -74,6 +102,15 @@ def silent(seconds: float) -> Failure:
 
 def cut_off() -> Failure:
     return Failure(tr("the reply was cut off; try again", "応答が途中で切れました。もう一度試してください"))
+
+
+def stopped_early(reason: object) -> Failure:
+    return Failure(
+        tr(
+            f"the reply was stopped before its end{quoted(reason)}; try again",
+            f"応答が途中で打ち切られました{quoted(reason)}。もう一度試してください",
+        )
+    )
 
 
 def unreadable() -> Failure:

@@ -4,6 +4,13 @@ from tui.voices.backends import failures
 from tui.voices.backends.backend import Arrival, Json
 
 FAMILIES = ("opus", "sonnet", "haiku", "fable")
+_NATURAL_ENDS = ("end_turn", "stop_sequence", "tool_use")
+_BAD_ENDS = {
+    "refusal": failures.refusal,
+    "max_tokens": failures.too_long,
+    "model_context_window_exceeded": failures.too_long,
+    "schema_enforcement_failed": failures.unreadable,
+}
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -20,12 +27,14 @@ def take_event(event: Json, arrival: Arrival) -> None:
             arrival.input_tokens += sum(usage.get(kind) or 0 for kind in _INPUT)
         case {"type": "content_block_start", "content_block": {"type": "tool_use"}}:
             arrival.text = ""
+        case {"type": "content_block_start", "content_block": {"type": "thinking" | "redacted_thinking"}}:
+            arrival.thinking = True
+        case {"type": "content_block_stop"}:
+            arrival.thinking = False
         case {"type": "content_block_delta", "delta": {"text": str(piece)} | {"partial_json": str(piece)}}:
             arrival.text += piece
         case {"type": "message_delta", "delta": {"stop_reason": str(reason)}}:
             arrival.output_tokens += (event.get("usage") or {}).get("output_tokens") or 0
-            if reason == "refusal":
-                raise failures.refusal()
-            if reason in ("max_tokens", "model_context_window_exceeded"):
-                raise failures.too_long()
+            if reason not in _NATURAL_ENDS:
+                raise _BAD_ENDS[reason]() if reason in _BAD_ENDS else failures.stopped_early(reason)
             arrival.finished = True

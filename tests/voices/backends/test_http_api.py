@@ -1,8 +1,10 @@
-"""Where the SDK back ends send the text and the key, and what they say about a set-up that cannot work."""
+"""Where the HTTP back ends send the text and the key, and what they say about a set-up that cannot work."""
 
+import json
 import os
 import sys
 
+import httpx2
 import pytest
 
 from tests.support.model_server import KEY, ModelServer, Reply
@@ -88,8 +90,9 @@ async def test_key_with_a_stray_character_is_named_and_not_shown(server, backend
 
 
 @both
-async def test_missing_sdk_says_how_to_install_it_from_the_source(server, backend, monkeypatch):
-    monkeypatch.setitem(sys.modules, backend, None)
+async def test_missing_extra_says_how_to_install_it_from_the_source(server, backend, monkeypatch):
+    monkeypatch.setitem(sys.modules, "httpx2", None)
+    monkeypatch.delitem(sys.modules, "tui.voices.backends.connection", raising=False)
     asking = asker(backend)
     await asking.backend.prepare(PROMPT.system, PROMPT.schema)
     assert f"pip install '.[{backend}]'" in await asking.problem()
@@ -112,6 +115,48 @@ async def test_slow_reply_that_keeps_coming_outlasts_the_timeout(server, backend
 async def test_endless_line_is_refused_before_it_is_parsed(server, backend):
     server.replies = [Reply("x" * 17_000_000, status=500)]
     assert "length limit" in await asker(backend).problem()
+
+
+@both
+@pytest.mark.parametrize("page", [{"choices": [{"message": {"content": "{}"}}]}, "a login page"])
+async def test_answer_that_is_no_stream_is_refused(other, backend, page):
+    other.pages = dict.fromkeys(("/x/v1/messages", "/x/v1/chat/completions"), page)
+    assert "not the JSON" in await asker(backend, base_url=f"{other.url}/x/v1").problem()
+
+
+@pytest.mark.parametrize(
+    ("host", "limit"),
+    [
+        ("api.openai.com", "max_completion_tokens"),
+        ("eu.api.openai.com", "max_completion_tokens"),
+        ("mine.openai.azure.com", "max_completion_tokens"),
+        ("mine.services.ai.azure.com", "max_completion_tokens"),
+        ("box.example", "max_tokens"),
+    ],
+)
+async def test_length_limit_has_the_name_that_the_host_takes(server, monkeypatch, host, limit):
+    send = httpx2.AsyncHTTPTransport.handle_async_request
+
+    def to_our_server(transport, request):
+        request.url = httpx2.URL(server.url + request.url.path)
+        return send(transport, request)
+
+    monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", to_our_server)
+    server.replies = [ANSWER]
+    asking = asker("openai", base_url=f"https://{host}/v1")
+    assert await asking.backend.prompt_room() is None
+    await asking.ask()
+    assert server.requests[0].body.keys() & {"max_tokens", "max_completion_tokens"} == {limit}
+    assert server.looked_at == []
+
+
+async def test_object_that_lands_in_the_reasoning_is_the_answer_only_without_content(server):
+    musing = 'Perhaps {"say": "no"}?'
+    server.replies = [Reply(reasoning=json.dumps(ANSWER)), Reply(reasoning='{"say": "no"}', value=ANSWER)]
+    server.replies += [Reply(reasoning=musing)]
+    asking = asker("openai")
+    assert await asking.ask() == await asking.ask() == ANSWER
+    assert "not the JSON" in await asking.problem()
 
 
 async def test_thinking_aloud_before_the_object_is_not_the_answer(server):
