@@ -96,9 +96,11 @@ def blobs(tree: Path, names: Sequence[str], timeout: float = TIMEOUT) -> list[by
     return found
 
 
-def log(tree: Path, layout: str, *arguments: str, timeout: float = TIMEOUT) -> list[tuple[str, tuple[str, ...]]]:
+def log(
+    tree: Path, layout: str, *arguments: str, given: bytes = b"", timeout: float = TIMEOUT
+) -> list[tuple[str, tuple[str, ...]]]:
     """`git log --format=LAYOUT ARGUMENTS`: each commit's text, and its files if `--name-only` was asked for."""
-    output = "\0" + (git(tree, "log", "-z", f"--format=%x00{layout}", *arguments, timeout=timeout) or "")
+    output = "\0" + (git(tree, "log", "-z", f"--format=%x00{layout}", *arguments, given=given, timeout=timeout) or "")
     records = (record.removesuffix("\0").replace("\0\n", "\0", 1).split("\0") for record in output.split("\0\0")[1:])
     return [(text, tuple(files)) for text, *files in records]
 

@@ -2,13 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from tui.base import places
-from tui.base.files import locked, make_private_folder
+from tui.base.files import locked, make_private_folder, signature
 from tui.base.problem import Problem
 
 T = TypeVar("T")
@@ -69,6 +70,12 @@ def writing(database: Database) -> Iterator[None]:
         yield
 
 
+def settled_version(paths: Iterable[Path | str]) -> str:
+    """It changes when any of them does. Empty for two seconds after a change, when another may get the same time."""
+    versions = list(map(signature, paths))
+    return "" if any(version and version[3] / 1e9 > time.time() - 2 for version in versions) else str(versions)
+
+
 class _Unavailable(Exception):
     pass
 
@@ -103,6 +110,7 @@ def _prepare(database: Database, path: Path, tables: Tables) -> None:
         database.execute("PRAGMA journal_mode = WAL").fetchall()
         if _has(database, tables):
             return
+        _remove_replaced_caches(path.parent)
         with writing(database):
             database.execute("CREATE TABLE IF NOT EXISTS schemas (prefix TEXT PRIMARY KEY, schema TEXT)")
             old = "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB ? || '*' ORDER BY name"
@@ -111,3 +119,13 @@ def _prepare(database: Database, path: Path, tables: Tables) -> None:
             for statement in tables.schema.split(";"):
                 database.execute(statement)
             database.execute("INSERT OR REPLACE INTO schemas VALUES (?, ?)", tables)
+
+
+def _remove_replaced_caches(folder: Path) -> None:
+    """Those of version 0.1, in which the words of deleted logs would otherwise stay for good."""
+    import shutil
+
+    for name in ("log-words", "ledger-folders"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    for file in folder.glob("ledger-projects.json*"):
+        file.unlink(missing_ok=True)

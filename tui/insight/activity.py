@@ -1,6 +1,5 @@
 """What happened in each project over a stretch of time, and where each one stands."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -8,17 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui.base import places
-from tui.base.git import Commit
 from tui.base.plain import one_line
 from tui.base.project import Project
+from tui.index.commits import OwnCommit, own_commits
+from tui.index.ledger import covered_projects
 from tui.insight import sources
-from tui.insight.commits import own_commits
 from tui.insight.deadline import start_read
+from tui.insight.logs import Log
 from tui.insight.ownership import main_of
-from tui.insight.sources import Edited, NewLog, OpenPlan, ProjectPlans, Requests
+from tui.insight.sources import Edited, OpenPlan, ProjectPlans, Requests
 from tui.records.cowork.request import Request
 from tui.records.ledger.hotspots import Hotspot
-from tui.records.ledger.projects import covered_projects
 from tui.records.plan import Finished
 from tui.records.scope import Scope
 
@@ -30,9 +29,9 @@ class Work(NamedTuple):
     hotspots: Sequence[Hotspot]
     hours: Counter[datetime]
     """Edits by the local hour in which they were made, as wall-clock times with no zone."""
-    commits: Sequence[Commit]
+    commits: Sequence[OwnCommit]
     finished: Sequence[Finished]
-    logs: Sequence[NewLog]
+    logs: Sequence[Log]
     results: Sequence[Request]
     """Requests that ended in this time, in whichever way."""
     requests: Sequence[Request]
@@ -54,7 +53,7 @@ class Activity(NamedTuple):
     now: datetime
     work: Sequence[Work] = ()
     """The busiest project first."""
-    stray_logs: Sequence[NewLog] = ()
+    stray_logs: Sequence[Log] = ()
     """New logs whose project cannot be told."""
     shared_problems: Sequence[str] = ()
 
@@ -119,10 +118,7 @@ def _begin_work(
     if not trees:
         return lambda: Work(project, (), Counter(), (), (), (), (), (), (), ())
 
-    def read_commits() -> list[Commit]:
-        return own_commits(main, since, now, scope) if os.path.exists(main / ".git") else []
-
-    committing = start_read(main / ".git", read_commits, list[Commit](), problems)
+    committing = start_read(main / ".git", lambda: own_commits(main, since, now, scope), list[OwnCommit](), problems)
     planning = start_read(main, lambda: sources.plans(trees, since, now, scope), ProjectPlans(), problems)
     asking = start_read(main / "ops", lambda: sources.requests(trees, since, now, scope), Requests(), problems)
 

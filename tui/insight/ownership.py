@@ -4,43 +4,17 @@ import glob
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tui.base import places
-from tui.base.files import signature
-from tui.base.problem import Problem
-from tui.base.project import Project, project_at, remembered_projects
-from tui.base.state import StateFile
-from tui.records.ledger.location import locator
-from tui.records.ledger.projects import edited_projects
+from tui.base.project import Project
+from tui.index.ledger import known_projects as known_projects
 from tui.records.logs import project_of
 from tui.records.scope import Scope
 
 
 def main_of(project: Project) -> Project:
     return project._replace(tree=project.main)
-
-
-def known_projects(root: Path) -> list[Project]:
-    """The root, those with a request or plan, and all that the ledger ever saw, excluded and deleted ones too."""
-    cache = StateFile(
-        places.cache_folder() / "ledger-projects.json", dict[str, tuple[str, list[tuple[str, str, bool]]]]
-    )
-    old, new, locate = cache.read(), {}, locator()
-    for path in sorted(places.ledger_folder().glob("*.jsonl"), reverse=True):
-        version = str(signature(path))
-        new[path.name] = old.get(path.name, ("", []))
-        if new[path.name][0] != version:
-            found = edited_projects(path, locate)
-            new[path.name] = version, sorted((str(each.main), str(each.tree), each.in_git) for each in found)
-    if new != old:
-        with suppress(Problem, UnicodeError):
-            cache.write(new)
-    seen = dict.fromkeys(project for _, projects in new.values() for project in projects)
-    edited = (Project(Path(main), Path(tree), in_git) for main, tree, in_git in seen)
-    return list(dict.fromkeys([project_at(root), *remembered_projects(), *edited]))
 
 
 def nobodys(log: Path) -> Project:

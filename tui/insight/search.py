@@ -1,36 +1,37 @@
-"""Finding words in the chart, its archive, plans, cowork results and logs."""
+"""Finding words in the chart, its archive, plans, cowork results, logs and commits."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
-from itertools import chain, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tui.base import places
 from tui.base.files import read_text
+from tui.base.git import git
 from tui.base.matching import fold, matching_lines, terms_of
 from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
-from tui.index.logs import forget_all_but, log_folders, logs_that_may_hold
-from tui.insight.ownership import LogOwners, known_projects, main_of, nobodys
-from tui.records.chart.chart import Chart
-from tui.records.chart.entries import Placed
-from tui.records.cowork.request import read_requests
-from tui.records.cowork.result import result_path
-from tui.records.logs import Listed
+from tui.index.chart import pieces_holding
+from tui.index.commits import OwnCommit, commits_holding
+from tui.index.ledger import known_projects
+from tui.index.requests import results_that_may_hold
+from tui.insight.logs import Logs
+from tui.insight.ownership import main_of, nobodys
 from tui.records.plan.finding import find_notes, find_plans, modified
 from tui.records.scope import Scope
 
-Source = Literal["chart", "archive", "plan", "cowork", "log"]
+Source = Literal["chart", "archive", "plan", "cowork", "log", "commit"]
 SOURCES: dict[Source, Phrase] = {
     "chart": Phrase("chart", "カルテ"),
     "archive": Phrase("archive", "アーカイブ"),
     "plan": Phrase("plan", "計画"),
     "cowork": Phrase("cowork", "依頼"),
     "log": Phrase("log", "ログ"),
+    "commit": Phrase("commit", "コミット"),
 }
 
 
@@ -45,10 +46,12 @@ class Hit(NamedTuple):
     entry: str = ""
     """For a hit in the chart or the archive, the whole entry with its stamps."""
     project: Project | None = None
+    id: str = ""
+    """A commit's or a session's. Then `path` is the project's folder."""
 
 
 def search(
-    root: Path,
+    root: Path | None,
     words: str | Sequence[str],
     now: datetime,
     scope: Scope,
@@ -64,6 +67,13 @@ def search(
         yield from _Search(terms, now, scope, report, cancelled).everywhere(root)
 
 
+def text_of(hit: Hit, scope: Scope) -> str:
+    """All that the line was found in."""
+    if hit.source == "commit":
+        return git(hit.path, "log", "-1", "--format=%H%n%an, %ai%n%n%B", "--name-only", hit.id, "--") or ""
+    return read_text(hit.path)
+
+
 class _Search(NamedTuple):
     terms: list[str]
     now: datetime
@@ -71,18 +81,19 @@ class _Search(NamedTuple):
     report: Callable[[Problem], object]
     cancelled: Callable[[], bool]
 
-    def everywhere(self, root: Path) -> Iterator[Hit]:
-        if self.scope.sees_chart:
+    def everywhere(self, root: Path | None) -> Iterator[Hit]:
+        if root and self.scope.sees_chart:
             yield from self._in_chart(root / places.CHART, "chart")
             yield from self._in_chart(root / places.ARCHIVE, "archive")
         if self.cancelled():
             return
-        known = known_projects(root)
+        known = [*known_projects(root), *filter(None, [self.scope.project])]
         trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
-        projects = list(filter(self.scope.sees, trees))
+        projects = [project for project in trees if self.scope.sees(project) and os.path.isdir(project.tree)]
         yield from self._each_once(projects, self._in_plans)
-        yield from self._each_once(projects, self._in_results)
-        yield from self._in_logs(LogOwners(known, self.scope))
+        if self.scope.sees_notes:
+            yield from self._in_results(projects)
+            yield from self._in_logs(Logs(root, self.scope))
 
     @contextmanager
     def _reading(self, path: Path) -> Iterator[None]:
@@ -95,25 +106,22 @@ class _Search(NamedTuple):
     def _changed(self, path: Path) -> date:
         return date.fromtimestamp(min(modified(path), self.now.timestamp()))
 
+    def _lines(self, text: str, tree: Path | None) -> Iterator[tuple[int, str]]:
+        """Masked before it is matched, or a key could be guessed from what is found."""
+        found = matching_lines(self.scope.masked(text), self.terms)
+        return ((number, line) for number, line in found if not self.scope.hides_line(line, tree))
+
     def _in_chart(self, path: Path, source: Source) -> Iterator[Hit]:
-        text, entries = "", iter(list[Placed]())
-        with self._reading(path):
-            text = read_text(path) if path.exists() else ""
-            chart = Chart(text, path)  # One with a sync conflict is still searched, line by line.
-            parts = sorted(chart.sections, key=lambda part: chart.sections[part].start)
-            entries = (placed for part in parts for placed in chart.placed(part))
-        if not all(map(fold(text).__contains__, self.terms)):
-            return
-        changed, before = self._changed(path), 0
-        for piece, placed in _pieces(text, entries):
-            lines = list(matching_lines(piece, self.terms))
-            if placed and not lines and len(self.terms) > 1 and all(map(fold(piece).__contains__, self.terms)):
-                lines = [next(matching_lines(piece, self.terms[:1]))]
-            stamp = placed.entry.last_stamp if lines and placed else None
-            for number, line in lines:
-                entry = piece.strip() if placed else line
-                yield Hit(stamp.at.date() if stamp else changed, source, path, before + number, line, entry)
-            before += piece.count("\n")
+        changed = self._changed(path)
+        for piece in pieces_holding(path, self.terms, self.report):
+            if self.scope.sees_words(piece.text, piece.projects):
+                text = self.scope.masked(piece.text)
+                lines = list(matching_lines(text, self.terms))
+                if piece.is_entry and not lines and all(map(fold(text).__contains__, self.terms)):
+                    lines = [next(matching_lines(text, self.terms[:1]))]
+                for number, line in lines:
+                    entry = text.strip() if piece.is_entry else line
+                    yield Hit(piece.day or changed, source, path, piece.number + number - 1, line, entry)
 
     def _each_once(self, projects: list[Project], look: Callable[[Project], Iterator[Hit]]) -> Iterator[Hit]:
         """Each worktree has a copy of what is committed."""
@@ -127,64 +135,46 @@ class _Search(NamedTuple):
                     yield hit
 
     def _in_plans(self, project: Project) -> Iterator[Hit]:
-        for path in filter(None, (*find_plans(project.tree), find_notes(project.tree))):
+        notes = find_notes(project.tree) if self.scope.sees_notes else None
+        for path in filter(None, (*find_plans(project.tree), notes)):
             yield from self._in_file(path, "plan", self._changed(path), project)
 
-    def _in_results(self, project: Project) -> Iterator[Hit]:
-        tree = project.tree
-        requests, problems = read_requests(tree, archived=True)
-        for problem in problems:
-            self.report(problem)
-        results: dict[Path, date] = {}
-        for request in requests:
-            if result := result_path(request):
-                results.setdefault(Path(os.path.normpath(result)), (request.ended or request.created).date())
-        for path, day in results.items():
-            if path.is_relative_to(tree) and os.path.exists(path):
-                yield from self._in_file(path, "cowork", day, project)
+    def _in_results(self, projects: list[Project]) -> Iterator[Hit]:
+        trees = [project.tree for project in projects]
+        results = results_that_may_hold(trees, self.terms, self.scope, self.report, self.cancelled)
+
+        def look(project: Project) -> Iterator[Hit]:
+            for path, day in results[project.tree].items():
+                if os.path.exists(path):
+                    yield from self._in_file(path, "cowork", day, project)
+
+        return self._each_once(projects, look)
 
     def _in_file(self, path: Path, source: Source, day: date, project: Project) -> Iterator[Hit]:
         if self.scope.may_open(path, project.tree):
             with self._reading(path):
-                for number, line in matching_lines(read_text(path), self.terms):
-                    if not self.scope.hides_line(line, project.tree):
-                        yield Hit(day, source, path, number, line, "", main_of(project))
+                for number, line in self._lines(read_text(path), project.tree):
+                    yield Hit(day, source, path, number, line, "", main_of(project))
 
-    def _in_logs(self, owners: LogOwners) -> Iterator[Hit]:
-        logs: list[Listed] = []
+    def _in_logs(self, logs: Logs) -> Iterator[Hit]:
         with self._reading(places.logs_home()):
-            folders = [folder for folder in log_folders() if not self.scope.excludes(folder)]
-            forget_all_but(folders)
-            for folder in takewhile(lambda _: not self.cancelled(), folders):
-                with self._reading(folder):
-                    logs += logs_that_may_hold(folder, self.terms, self.cancelled)
-        for log in sorted(logs, key=lambda log: log.seconds, reverse=True):
-            if self.cancelled():
-                return
-            path = log.path
-            try:
-                lines = matching_lines(read_text(path), self.terms)
-            except Problem as problem:
-                if path.suffix.lower() in (".md", ".txt") and not owners.of(path).hidden:  # Pictures lie here too.
-                    self.report(problem)
-                continue
-            if (
-                (first := next(lines, None))
-                and not (owner := owners.of(path)).hidden
-                and self.scope.sees(owner.project)
-            ):
-                day, project = log.modified.date(), owner.project or nobodys(path)
-                for number, line in chain([first], lines):
-                    if not self.scope.hides_line(line, owner.project and owner.project.tree):
-                        yield Hit(day, "log", path, number, line, "", project)
+            for log in takewhile(lambda _: not self.cancelled(), logs.that_may_hold(self.terms, self.cancelled)):
+                path, day = log.path, date.fromtimestamp(log.seconds)
+                try:
+                    for number, line in self._lines(read_text(path), log.project and log.project.tree):
+                        yield Hit(day, "log", path, number, line, "", log.project or nobodys(path))
+                except Problem as problem:
+                    if path.suffix.lower() in (".md", ".txt"):  # Other files lie here too.
+                        self.report(problem)
+        for unlisted in logs.problems:
+            self.report(unlisted)
 
-
-def _pieces(text: str, entries: Iterator[Placed]) -> Iterator[tuple[str, Placed | None]]:
-    """All of the text: each entry, and what lies between them."""
-    offset = 0
-    for placed in entries:
-        if offset < placed.start:
-            yield text[offset : placed.start], None
-        yield text[placed.start : placed.end], placed
-        offset = placed.end
-    yield text[offset:], None
+    def _in_commits(self, projects: list[Project]) -> Iterator[Hit]:
+        found: dict[str, tuple[OwnCommit, Project]] = {}  # Clones share commits.
+        for project in takewhile(lambda _: not self.cancelled(), projects):
+            with self._reading(project.main):
+                for commit in commits_holding(project.main, self.terms, self.scope):
+                    found.setdefault(commit.sha, (commit, project))
+        for commit, project in sorted(found.values(), key=lambda pair: pair[0].at, reverse=True):
+            if all(map(fold(commit.subject).__contains__, self.terms)):
+                yield Hit(commit.at.date(), "commit", project.main, 1, commit.subject, "", project, commit.sha)

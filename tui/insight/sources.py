@@ -9,18 +9,17 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tui.base.problem import Problem, tilde
+from tui.base.problem import tilde
 from tui.base.project import Project
 from tui.base.words import count, tr
-from tui.index.logs import log_folders, logs_between
-from tui.insight.ownership import LogOwners, known_projects
+from tui.insight.logs import Log, Logs
 from tui.insight.plan_status import plans_of
 from tui.records.cowork.request import Request, ended_between
-from tui.records.cowork.shown import shown_requests
+from tui.records.cowork.shown import may_see, shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
 from tui.records.ledger.location import locator
 from tui.records.ledger.read import FileEdit, edits_between
-from tui.records.logs import title_of
+from tui.records.logs import log_folders
 from tui.records.plan import Finished, Item, Plan, VerifyResult, finished_between, last_result
 from tui.records.plan.finding import modified
 from tui.records.scope import Scope
@@ -71,36 +70,16 @@ def edited(since: datetime, now: datetime, scope: Scope) -> Edited:
     return Edited(list(trees), spots, hours, problems)
 
 
-class NewLog(NamedTuple):
-    path: Path
-    at: datetime
-    title: str
-    project: Project | None
-
-
 class NewLogs(NamedTuple):
-    new: Sequence[NewLog] = ()
+    new: Sequence[Log] = ()
     problems: Sequence[str] = ()
 
 
-def new_logs(root: Path, since: datetime, now: datetime, scope: Scope) -> NewLogs:
-    """Oldest first. A folder that has not changed has no new log, and is not listed."""
-    recent, problems = [], []
-    for folder in log_folders():
-        try:
-            if modified(folder) >= since.timestamp():
-                recent += logs_between(folder, since, now)
-        except Problem as problem:
-            problems += [] if scope.excludes(folder) else [str(problem)]
-    owners, new = LogOwners(known_projects(root) if recent else (), scope), []
-    for log in sorted(recent, key=lambda log: log.modified):
-        project, hidden = owners.of(log.path)
-        if not hidden:
-            title = title_of(log.path)
-            if not title or scope.hides_line(title, project and project.tree):
-                title = log.path.stem
-            new.append(NewLog(log.path, log.modified, title, project))
-    return NewLogs(new, problems)
+def new_logs(root: Path | None, since: datetime, now: datetime, scope: Scope) -> NewLogs:
+    """Oldest first, each with a title. A folder that has not changed has no new log, and is not looked at."""
+    logs, changed = Logs(root, scope), [folder for folder in log_folders() if modified(folder) >= since.timestamp()]
+    found = logs.between(changed, since, now) if changed else []
+    return NewLogs([log._replace(title=log.title or log.path.stem) for log in found], list(map(str, logs.problems)))
 
 
 class OpenPlan(NamedTuple):
@@ -157,7 +136,7 @@ def requests(trees: Sequence[Project], since: datetime, now: datetime, scope: Sc
     def each_once(found: Iterable[Request]) -> list[Request]:
         kept: dict[str, Request] = {}
         for request in found:
-            hidden = scope.hides_line(request.title, request.tree)
+            hidden = not may_see(request, scope) or scope.hides_line(request.title, request.tree)
             is_news = request.id not in kept or (kept[request.id].is_open and not request.is_open)
             if is_news and not hidden and scope.may_open(request.path, request.tree):
                 kept[request.id] = request

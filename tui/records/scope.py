@@ -46,6 +46,11 @@ class Scope:
         """All of it. A team sees only its actions and outcomes, and an agent or a worker none of it."""
         return self.audience in ("user", "model")
 
+    @property
+    def sees_notes(self) -> bool:
+        """Logs, requests, results, progress notes, prompts and replies, of the projects that it sees."""
+        return self.audience != "team"
+
     def excludes(self, path: Path | str) -> bool:
         """By `[ledger] exclude` alone, for a file that lies in no project, such as a log."""
         return self._exclusion(str(path))
@@ -54,7 +59,9 @@ class Scope:
         """None stands for what could belong to any project."""
         if project is None:
             return self._only is None
-        is_open = self._only is None or project.main in self._only
+        # Outside git, an agent's project is its folder with all that is below it.
+        above = () if project.in_git or self.audience == "model" else project.main.parents
+        is_open = self._only is None or not self._only.isdisjoint([project.main, *above])
         return is_open and not self.excludes(project.tree) and not self.excludes(project.main)
 
     def hides(self, file: Path | str) -> bool:

@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 from tests.support.home import git, repository
 from tests.support.ledger import add, record
 from tests.support.scope import scope_of
-from tui.base.project import project_at, remember
+from tui.base.project import project_at
 from tui.records.ledger.hotspots import Ranking, TodaysHotspots, hotspots
 from tui.records.ledger.location import locator
-from tui.records.ledger.projects import covered_projects
 from tui.records.ledger.read import FileEdit
 
 NOW = datetime.fromisoformat("2026-08-10T13:00:00+09:00")
@@ -61,45 +60,6 @@ def test_ranking_bit_by_bit_gives_the_same_top_as_all_at_once(batches):
     for batch in batches:
         ranking.add(batch)
     assert ranking.add([]) == hotspots(edit for batch in batches for edit in batch)[:2]
-
-
-def test_the_app_covers_the_root_recent_repositories_and_remembered_projects(home):
-    def covered(*globs):
-        return [project.tree.name for project in covered_projects(home / "root", NOW, scope_of(globs))]
-
-    for name, days in (("old", 7.1), ("api", 6.9), ("web", 1), ("api", 3)):
-        record(NOW - timedelta(days=days), home / name / f"src/{days}/a.py")
-    for name in ("old", "api", "web", "new", "planned"):
-        repository(home / name)
-    record(NOW, home / "plain/a.txt")
-    remember(project_at(home / "planned"))
-    assert covered() == covered() == ["root", "web", "api", "planned"]
-    record(NOW, home / "new/.env")
-    assert covered() == ["root", "new", "web", "api", "planned"]
-    assert covered(".env", "~/web", "planned") == ["root", "api"]
-
-
-def test_covering_projects_reads_a_large_ledger_once_whatever_is_asked_in_between(home, monkeypatch):
-    def covered(now=NOW):
-        return [project.name for project in covered_projects(None, now, scope_of())]
-
-    api = repository(home / "api")
-    record(NOW - timedelta(days=20), api / "a.py", times=2000)
-    for n in range(20):
-        path = record(NOW, api / f"part{n}/a.py", times=50)
-        record(NOW, home / "later/src/a.py", times=50)
-    assert covered() == covered(NOW - timedelta(days=20)) == ["api"]
-    with monkeypatch.context() as patch:
-        patch.setenv("CLAUDE_LEDGER_DIR", str(home / "other"))
-        record(NOW, "/x/a", times=2000)
-        assert covered() == []
-    with open(path, "r+b") as file:  # Only a second reading would notice this.
-        data = file.read()
-        file.seek(1000)
-        file.write(data[1000:-1000].replace(b"/api/", b"/web/"))
-    repository(home / "web")
-    repository(home / "later")
-    assert sorted(covered()) == ["api", "later"]
 
 
 def test_a_file_is_placed_through_symlinks_nested_repositories_and_deleted_folders(home):

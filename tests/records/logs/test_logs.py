@@ -6,7 +6,7 @@ import pytest
 from tests.support.home import repository, write
 from tui.base.problem import Problem
 from tui.base.project import project_at
-from tui.records.logs import logs_folder, newest_logs, project_of, save_log, save_report, title_of
+from tui.records.logs import listed, logs_folder, project_of, save_log, save_report, title_of
 
 NOW = datetime.fromisoformat("2026-03-14T06:30:05Z")
 
@@ -43,7 +43,7 @@ def test_saving_never_overwrites_even_all_at_once(home):
     with ThreadPoolExecutor(6) as pool:
         paths = list(pool.map(lambda n: save_log("a.md", str(n), project_at(home), NOW), range(6)))
     assert [path.read_text() for path in paths] == list("012345")
-    assert {log.path.name for log in newest_logs(paths[0].parent, 10)} == {"a.md", *(f"a-{n}.md" for n in range(2, 7))}
+    assert {log.path.name for log in listed(paths[0].parent)} == {"a.md", *(f"a-{n}.md" for n in range(2, 7))}
 
 
 @pytest.mark.parametrize("pattern", ["{logdir}", "{logdir}/new/", "", "{logdir}/../../a.md"])

@@ -1,5 +1,7 @@
 """`itako-tui logs`."""
 
+from itertools import islice
+
 import click
 
 from tui.base import clock
@@ -8,8 +10,11 @@ from tui.base.problem import Problem, tilde
 from tui.base.project import current_project
 from tui.base.words import tr
 from tui.cli.groups import DefaultGroup
+from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import read_input, say, table, warn
-from tui.records.logs import find_log, logs_folder, newest_logs, save_log, title_of
+from tui.insight.log_owners import ProjectLogs
+from tui.records.logs import logs_folder, save_log
+from tui.records.scope import Scope
 
 
 @click.group(cls=DefaultGroup, subcommand_metavar="[N | PREFIX | COMMAND]")
@@ -19,25 +24,33 @@ def command() -> None:
 
 @command.command("list")
 @click.argument("words", nargs=-1, metavar="[N] [PREFIX]")
-def list_(words: tuple[str, ...]) -> None:
+@pass_invocation
+def list_(call: Invocation, words: tuple[str, ...]) -> None:
     """The N newest logs (10), or those named PREFIX after their stamp. This is the default."""
     # `0314` and `20260314` are the starts of stamps.
     numbers = [word for word in words if word.isdecimal() and len(word) < 8 and (word == "0" or word[0] != "0")]
     prefixes = [word for word in words if word not in numbers]
     if len(numbers) > 1 or len(prefixes) > 1:
         raise click.UsageError(tr("give at most one number and one prefix", "件数と接頭辞は1つずつまでです"))
-    folder = logs_folder(current_project())
-    logs = newest_logs(folder, int(numbers[0]) if numbers else 10, "".join(prefixes))
-    table((tr("log", "ログ"), tr("title", "題")), ((log.path.name, title_of(log.path)) for log in logs))
+    own = _own_logs(call)
+    logs = list(islice(own.newest("".join(prefixes)), int(numbers[0]) if numbers else 10))
+    table((tr("log", "ログ"), tr("title", "題")), ((log.name, title) for log, title in logs))
     if not logs:
-        warn(tr(f"no such logs in {tilde(folder)}", f"{tilde(folder)} に該当するログはありません"))
+        place = tilde(own.folder)
+        warn(tr(f"no such logs of this project in {place}", f"{place} に、このプロジェクトの該当するログはありません"))
 
 
 @command.command()
 @click.argument("name")
-def read(name: str) -> None:
+@pass_invocation
+def read(call: Invocation, name: str) -> None:
     """Print a log. NAME is its name, its path, or a prefix."""
-    say(read_text(find_log(logs_folder(current_project()), name)).removesuffix("\n"))
+    say(read_text(_own_logs(call).find(name)).removesuffix("\n"))
+
+
+def _own_logs(call: Invocation) -> ProjectLogs:
+    """It may be an agent that asks."""
+    return ProjectLogs(Scope(call.settings, "agent", current_project()))
 
 
 @command.command("dir")

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import islice
 
 import click
-import msgspec
 
 from tui.base import clock
+from tui.base.json_text import to_json
 from tui.base.matching import around, terms_of
 from tui.base.plain import shorten
 from tui.base.problem import tilde
@@ -26,7 +26,7 @@ _AT_A_TIME = 10_000
 @click.option("--json", "as_json", is_flag=True, help="Print a list of hits as JSON.")
 @pass_invocation
 def command(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> None:
-    """Print each line of the chart, archive, plans, cowork results and logs that holds all the WORDS."""
+    """Print each line of the chart, archive, plans, cowork results, logs and commits that holds all the WORDS."""
     terms = terms_of(words)
     if not terms:
         raise click.UsageError(tr("give a word to search for", "検索する言葉を指定してください"))
@@ -40,7 +40,7 @@ def command(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> No
 
     def row(hit: Hit) -> tuple[str, ...]:
         text = shorten(around(hit.line, terms, _LONGEST_LINE), _LONGEST_LINE)
-        return str(hit.date), names[hit.source], f"{place(hit.path)}:{hit.number}", text
+        return str(hit.date), names[hit.source], f"{place(hit.path)}:{hit.id[:8] or hit.number}", text
 
     found = False
     for batch in batches:
@@ -54,13 +54,9 @@ def _say_as_one_list(batches: Iterable[list[Hit]]) -> None:
     click.echo(b"[", nl=False)
     for number, batch in enumerate(batches):
         objects = [
-            {"date": hit.date, "source": hit.source, "path": _text(hit.path), "line": hit.number, "text": hit.line}
+            {"date": hit.date, "source": hit.source, "path": hit.path, "line": hit.number, "text": hit.line}
+            | ({"id": hit.id} if hit.id else {})
             for hit in batch
         ]
-        click.echo(b"," * bool(number) + msgspec.json.encode(objects)[1:-1], nl=False)
+        click.echo(b"," * bool(number) + to_json(objects)[1:-1], nl=False)
     click.echo(b"]")
-
-
-def _text(path: object) -> str:
-    """A file name need not be valid UTF-8, and JSON must be."""
-    return str(path).encode(errors="replace").decode()

@@ -12,6 +12,7 @@ from tui.base.masking import masked
 from tui.base.project import project_at
 from tui.base.settings import Settings
 from tui.companion.root import find_root
+from tui.records.chart.folder import is_someone_elses
 from tui.records.cowork.brief import named_files
 from tui.records.cowork.request import Request
 from tui.records.scope import Scope, is_chart_file
@@ -73,8 +74,11 @@ def _records(tree: Path, settings: Settings) -> Iterator[Path]:
 
 
 def _is_hidden(path: str, scope: Scope) -> bool:
-    if scope.excludes(path) or is_chart_file(path):
+    if scope.excludes(path):
         return True
+    if is_chart_file(path):  # Unless it is a page about a chart in some manual.
+        chart = Path(path).with_name(places.CHART)
+        return not (os.path.isfile(chart) and is_someone_elses(chart))
     if os.path.lexists(f"{path}/.git") and scope.hides(path):  # Another project, unless it is a submodule of this one.
         return not (git(Path(path), "rev-parse", "--show-superproject-working-tree") or "").strip()
     return False

@@ -1,18 +1,16 @@
 """Having a fresh `claude` work on a request. It can only read; we write its result and the status."""
 
-import json
 import os
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
 
-from tui.agents.claude_code.run import READ_ONLY_TOOLS, ClaudeRun, checked_claude, user_turn
+from tui.agents.claude_code.run import READ_ONLY_TOOLS, ClaudeRun, checked_claude
+from tui.agents.claude_code.stream import final_answer
 from tui.base.files import signature
-from tui.base.masking import masked
 from tui.base.plain import one_line
-from tui.base.problem import Problem, file_problem, naming
+from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 from tui.companion.cowork.confinement import closed_paths, reading_rules
 from tui.companion.cowork.requests import check_not_excluded, finish
@@ -78,21 +76,17 @@ def _work(trail: Trail, scope: Scope, give_up: Callable[[], bool]) -> str | None
     request = trail.request
     permissions = reading_rules(closed_paths(request, scope.settings), request.tree)
     with ExitStack() as stack:
-        with naming(tempfile.gettempdir()):
-            rules = stack.enter_context(tempfile.NamedTemporaryFile("w", prefix="itako-", suffix=".json"))
-            json.dump({"permissions": permissions}, rules)
-            rules.flush()
         reader = stack.enter_context(ThreadPoolExecutor(1))
         run = stack.enter_context(
             ClaudeRun(
-                *("--settings", rules.name),
+                settings={"permissions": permissions},
                 system=_SYSTEM,
                 tools=READ_ONLY_TOOLS,
                 cwd=request.tree,
                 environment={"CLAUDE_CODE_MAX_RETRIES": os.environ.get("CLAUDE_CODE_MAX_RETRIES", "3")},
             )
         )
-        answer = reader.submit(_ask, run, masked(without_waiting(request.body)))
+        answer = reader.submit(final_answer, run, without_waiting(request.body))
         seen, misses = None, 0
         while not wait([answer], 0.25).done:
             if misses or seen != signature(trail.request.path):
@@ -106,19 +100,3 @@ def _work(trail: Trail, scope: Scope, give_up: Callable[[], bool]) -> str | None
             if give_up() or not trail.request.is_open:
                 return None
         return answer.result()
-
-
-def _ask(run: ClaudeRun, text: str) -> str:
-    assert run.process.stdin and run.process.stdout
-    with suppress(BrokenPipeError):
-        run.process.stdin.write(user_turn(text))
-        run.process.stdin.flush()
-    for line in run.process.stdout:
-        with suppress(ValueError):
-            event = json.loads(line)
-            if isinstance(event, dict) and event.get("type") == "result":
-                answer = str(event.get("result") or "").strip()
-                if answer and not event.get("is_error"):
-                    return answer
-                raise Problem("claude: " + (answer or tr("it gave no answer", "回答がありませんでした")))
-    raise Problem("claude: " + (run.complaint() or tr("it ended without an answer", "回答せずに終了しました")))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tui.base.git import git
 from tui.base.problem import naming
-from tui.insight.commits import identity
+from tui.index.commits import identity
 
 
 class DemoCommit(NamedTuple):

@@ -29,6 +29,7 @@ _HEADING = re.compile(r"^#{1,6}[^\S\n]++(.+)", re.MULTILINE)
 _ID_IN_BODY = re.compile(r"`review_output: ops/active/cowork-result-([\da-f-]{18})\.md`")
 _TITLE_WITHIN = 20_000
 _CLOCK_SLACK = timedelta(minutes=1)
+_TIME_TO_SAVE = 15 * 60
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "JST": 9}
 
 
@@ -94,9 +95,13 @@ def archive_folder(tree: Path) -> Path:
     return tree / "ops" / "archive"
 
 
+def is_request_name(name: str) -> bool:
+    return _NAME.fullmatch(name) is not None
+
+
 def request_files(folder: Path) -> list[Path]:
     with naming(folder), suppress(FileNotFoundError, NotADirectoryError):
-        return [folder / name for name in sorted(os.listdir(folder)) if _NAME.fullmatch(name)]
+        return [folder / name for name in sorted(os.listdir(folder)) if is_request_name(name)]
     return []
 
 
@@ -121,16 +126,27 @@ def read_each(paths: Iterable[Path], tree: Path) -> tuple[list[Request], list[Pr
 
 
 def ended_between(tree: Path, start: datetime, end: datetime) -> list[Request]:
-    """Those that ended at or after `start` and before `end`, dismissed or not, oldest first."""
-    earliest, recent = (start - _CLOCK_SLACK).timestamp(), []
-    for folder in (active_folder(tree), archive_folder(tree)):
-        with suppress(Problem):  # None ends after its file was last saved, so older files need not be opened.
-            recent += [
-                path for path in request_files(folder) if (seen := signature(path)) and seen[2] / 1e9 >= earliest
-            ]
-    requests, _ = read_each(recent, tree)
-    ended = [request for request in requests if request.ended and start <= request.ended < end]
-    return sorted(ended, key=lambda request: request.ended or start)
+    """Those that ended at or after `start` and before `end`, dismissed or not, oldest first.
+
+    A worker writes down the time and saves a little later. The save counts then, or no digest would tell of it.
+    """
+    earliest, saved = (start - _CLOCK_SLACK).timestamp(), dict[Path, float]()
+
+    def changed(path: Path) -> float:
+        return seen[2] / 1e9 if (seen := signature(path)) else 0
+
+    # None ends after its file was last saved, or after it was put away, so older files need not be opened.
+    for folder in (active_folder(tree), *[archive_folder(tree)] * (changed(archive_folder(tree)) >= earliest)):
+        with suppress(Problem):
+            saved |= {path: at for path in request_files(folder) if (at := changed(path)) >= earliest}
+    ended = []
+    for request in read_each(saved, tree)[0]:
+        if request.ended:
+            claimed, seen = request.ended.timestamp(), saved[request.path]
+            ended.append((seen if seen - claimed < _TIME_TO_SAVE else claimed, request))
+    return [
+        request for at, request in sorted(ended, key=lambda pair: pair[0]) if start.timestamp() <= at < end.timestamp()
+    ]
 
 
 def read_request(path: Path, tree: Path) -> Request:

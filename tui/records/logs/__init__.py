@@ -3,9 +3,10 @@
 from tui.records.logs.read import (
     Listed,
     find_log,
+    head_of,
     listed,
+    log_folders,
     logs_folder,
-    newest_logs,
     project_of,
     title_of,
     unstamped,
@@ -15,9 +16,10 @@ from tui.records.logs.save import save_log, save_report
 __all__ = [
     "Listed",
     "find_log",
+    "head_of",
     "listed",
+    "log_folders",
     "logs_folder",
-    "newest_logs",
     "project_of",
     "save_log",
     "save_report",

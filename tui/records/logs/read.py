@@ -1,9 +1,9 @@
 """Finding logs, and what their first lines say."""
 
-import heapq
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -41,8 +41,24 @@ class Listed(NamedTuple):
         return datetime.fromtimestamp(self.seconds).astimezone()
 
 
+class Head(NamedTuple):
+    title: str
+    """The first heading, or an empty string. Pass it through `one_line` before showing it."""
+    project: Path | None
+    """The `Project.main` that it belongs to, since two projects can share a folder. None if it names none."""
+    private: bool
+    """Its agent read the chart, so only the user sees it."""
+
+
 def logs_folder(project: Project) -> Path:
     return places.logs_home() / project.slug
+
+
+def log_folders() -> list[Path]:
+    home = places.logs_home()
+    with naming(home), suppress(FileNotFoundError), os.scandir(home) as entries:
+        return sorted(home / entry.name for entry in entries if os.path.isdir(entry) and entry.name[0] != ".")
+    return []
 
 
 def owner_note(log: Path) -> Path:
@@ -74,16 +90,12 @@ def listed(folder: Path, prefix: str = "") -> list[Listed]:
     return found
 
 
-def newest_logs(folder: Path, most: int, prefix: str = "") -> list[Listed]:
-    return heapq.nlargest(most, listed(folder, prefix))
-
-
 def _starts_with(name: str, prefix: str) -> bool:
     return name.startswith(prefix) or unstamped(name).startswith(prefix)
 
 
-def find_log(folder: Path, name: str) -> Path:
-    """By file name, by a path under `~/cclogs`, or else the newest that `name` is a prefix of."""
+def find_log(folder: Path, name: str, otherwise: Iterator[Path]) -> Path:
+    """By file name, by a path under `~/cclogs`, or else the first of `otherwise`."""
     if os.sep in name:
         path = Path(os.path.normpath(folder / os.path.expanduser(name)))
         homes = (places.logs_home(), folder)
@@ -93,8 +105,8 @@ def find_log(folder: Path, name: str) -> Path:
     for exact in (name, f"{name}.md"):
         if os.path.isfile(folder / exact):
             return folder / exact
-    if name and (found := newest_logs(folder, 1, name)):
-        return found[0].path
+    if name and (found := next(otherwise, None)):
+        return found
     raise file_problem(
         folder / name, tr("no such log; `itako-tui logs` lists them", "見つかりません。`itako-tui logs` で一覧できます")
     )
@@ -110,12 +122,25 @@ def _head(path: Path) -> str:
     return ""
 
 
-def title_of(path: Path) -> str:
-    """The first heading, or an empty string. Pass it through `one_line` before showing it."""
+def head_of(path: Path) -> Head:
     text = _head(path)
     block = find_block(text)
+    front = text[block.start : block.end] if block else ""
+    private = re.search(r"(?mi)^chart: *true\s*$", front) is not None
+    return Head(_title(text[block.body if block else 0 :]), _project(path, front), private)
+
+
+def title_of(path: Path) -> str:
+    return head_of(path).title
+
+
+def project_of(path: Path) -> Path | None:
+    return head_of(path).project
+
+
+def _title(text: str) -> str:
     fence = previous = ""
-    for line in text[block.body if block else 0 :].splitlines():
+    for line in text.splitlines():
         marks = _FENCE.match(line)
         if fence:
             fence = "" if marks and marks[1].startswith(fence) and line.strip() == marks[1] else fence
@@ -130,13 +155,11 @@ def title_of(path: Path) -> str:
     return ""
 
 
-def project_of(path: Path) -> Path | None:
-    """The `Project.main` that a log of ours belongs to, since two projects can share a folder. None for other logs."""
-    text = _head(path)
-    block = find_block(text)
-    if block and (named := re.search(r'(?m)^project: ("/.*")\s*$', text[block.start : block.end])):
+def _project(path: Path, front: str) -> Path | None:
+    # An editor that tidies front matter, such as Obsidian, takes the quotes off.
+    if named := re.search(r"""(?m)^project: +(?:("/.*")|'(/.*)'|(/.*?))\s*$""", front):
         with suppress(msgspec.DecodeError):
-            return Path(msgspec.json.decode(named[1], type=str))
+            return Path(msgspec.json.decode(named[1], type=str) if named[1] else named[2] or named[3])
     with suppress(OSError):
         return Path(os.fsdecode(owner_note(path).read_bytes()))
     return None

@@ -2,13 +2,14 @@
 
 import os
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
 from tui.base.files import FILE_LIMIT, free_name, locked, make_private_folder, too_big, write_atomic
+from tui.base.masking import masked
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem
 from tui.base.project import Project
@@ -33,19 +34,20 @@ def save_log(pattern: str, text: str, project: Project, now: datetime) -> Path:
         raise file_problem(
             wanted, tr("outside the log folder; leave out `..`", "ログフォルダの外です。`..` を外してください")
         )
-    path = _create(wanted, text)
-    if path.parent == folder:
-        with suppress(Problem):  # The log is saved, and that is what the caller needs to hear.
-            make_private_folder(owner_note(path).parent)
-            write_atomic(owner_note(path), os.fsencode(project.main), private=True)
-    return path
+    return _create(wanted, text, project.main if wanted.parent == folder else None)
 
 
-def save_report(agent_type: str, agent_id: str, report: str, project: Project, now: datetime) -> Path:
-    """File a subagent's report under its type, with its project in the front matter and always with a title."""
+def save_report(
+    agent_type: str, agent_id: str, report: str, project: Project, now: datetime, *, chart: bool = False
+) -> Path:
+    """File a subagent's report under its type, with its project in the front matter and always with a title.
+
+    Say `chart` when the agent read the chart: then only the user is shown the report.
+    """
     fields = {"project": str(project.main), "agent": agent_type, "agent_id": agent_id}
     front = "".join(f"{key}: {msgspec.json.encode(_encodable(value)).decode()}\n" for key, value in fields.items())
-    report = report.strip()
+    front += "chart: true\n" * chart
+    report = masked(report).strip()
     title = "" if re.match(r"#{1,6} ", report) else f"# {one_line(report.splitlines()[0], 80)}\n\n"
     kind = re.sub(r"[^\w-]+", "-", agent_type)[:50].strip("-") or "agent"
     short_id = re.sub(r"[^A-Za-z0-9]", "", agent_id)[:8] or "report"
@@ -57,13 +59,20 @@ def _encodable(text: str) -> str:
     return re.sub("[\ud800-\udfff\0]", "\ufffd", text)
 
 
-def _create(wanted: Path, text: str) -> Path:
+def _create(wanted: Path, text: str, owner: Path | None = None) -> Path:
     data = _encodable(text).encode()
     if len(data) > FILE_LIMIT:
         raise too_big(wanted, FILE_LIMIT)
-    with locked(make_private_folder(wanted.parent)):
+    folder = make_private_folder(wanted.parent)
+    with ExitStack() as held:
+        with suppress(Problem):  # A hook cannot wait for a lock that is stuck, and the log must not be lost.
+            held.enter_context(locked(folder))
         while True:
             path = free_name(wanted)
+            if owner:  # First, so that the log is never seen without it.
+                with suppress(Problem):
+                    make_private_folder(owner_note(path).parent)
+                    write_atomic(owner_note(path), os.fsencode(owner), private=True)
             # Other tools take no lock, and one may have taken the name while we wrote.
             if write_atomic(path, data, private=True, still=lambda: not os.path.lexists(path)):  # noqa: B023
                 return path
