@@ -6,6 +6,7 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 gc.disable()  # Start-up only allocates. Whatever runs for long turns the collector on again.
 
@@ -13,6 +14,11 @@ import click  # noqa: E402
 
 from tui import __version__  # noqa: E402
 from tui.cli import commands  # noqa: E402
+
+if TYPE_CHECKING:
+    from tui.base.words import Language
+
+_ROOT_VARIABLE = "ITAKO_ROOT"
 
 
 class _Commands(click.Group):
@@ -28,7 +34,8 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--root",
-    envvar="ITAKO_ROOT",
+    envvar=_ROOT_VARIABLE,
+    is_eager=True,  # `--help` speaks this chart's language.
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder that holds chart.md.",
 )
@@ -47,12 +54,26 @@ def itako(context: click.Context, root: Path | None) -> None:
         gc.enable()
 
 
+def _language_before_a_command() -> "Language":
+    from tui.base.words import language
+    from tui.cli.invocation import Invocation
+
+    context = click.get_current_context(silent=True)
+    root = (context and context.params.get("root")) or os.environ.get(_ROOT_VARIABLE)
+    Invocation(Path(root) if root else None)
+    return language()
+
+
 def main() -> None:
     from tui.base.problem import Problem, system_problem
+    from tui.base.words import speak
+    from tui.cli.japanese import teach_click
     from tui.cli.output import warn
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # The locale's encoding may lack a character.
+    speak(_language_before_a_command)
+    teach_click()
     try:
         itako(prog_name="itako-tui")
     except (Problem, OSError) as error:
