@@ -2,11 +2,14 @@
 
 from tui.base.plain import one_line
 from tui.base.problem import tilde
-from tui.base.words import tr
+from tui.base.words import count, tr
 from tui.records.chart.chart import Chart
 from tui.records.chart.folder import conflict_copies, drive_problem
 from tui.records.chart.layout import TITLES
+from tui.records.chart.unreadable import unread_lines
 from tui.records.chart.vanished import Vanished
+
+_MOST_LINES = 20
 
 
 def chart_warnings(chart: Chart) -> list[str]:
@@ -14,16 +17,18 @@ def chart_warnings(chart: Chart) -> list[str]:
         "a sync conflict copy; merge it into the chart, then delete it",
         "同期の競合コピーです。内容を移してから削除してください",
     )
-    dates = tr(
-        "write this absence like 2026-08-13 〜 2026-08-16",
-        "この不在予定は 2026-08-13 〜 2026-08-16 の形で書いてください",
-    )
-    unread = [entry for entry, absence in chart.absences.items() if absence is None]
+    unread = unread_lines(chart)
+    left = len(unread) - _MOST_LINES
+    more = tr(f"{count(left, 'more line')} cannot be read", f"ほかに読めない行が {left} 行あります")
     drive = None if chart.text else drive_problem(chart.path.parent)
     return [
         *([str(drive)] if drive else []),
         *(f"{tilde(path)}: {copy}" for path in conflict_copies(chart.path.parent)),
-        *(f"{tilde(chart.path)}: {dates}: {one_line(entry.body, 60)}" for entry in unread),
+        *(
+            f"{tilde(chart.path)}:{line.number}: {line.cause}: {one_line(line.text, 60)}"
+            for line in unread[:_MOST_LINES]
+        ),
+        *([f"{tilde(chart.path)}: {more}"] if left > 0 else []),
     ]
 
 

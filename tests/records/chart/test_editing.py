@@ -13,7 +13,7 @@ from tui.base.problem import Problem
 from tui.companion.checkin.memos import add_memo
 from tui.records.chart.backups import KEPT, list_backups
 from tui.records.chart.edits import ChartEdit, apply
-from tui.records.chart.entries import Entry, tidy
+from tui.records.chart.entries import Entry, Placed, tidy
 from tui.records.chart.history import OUTCOMES, past_entry, read_past
 from tui.records.chart.layout import TITLES
 from tui.records.chart.stamps import NOTED
@@ -24,6 +24,7 @@ TRICKY = [
     "### 次のアクション", "# Memos", "- 2026-08-10(月) 18時記入:", "```", "~~~python", "<<<<<<< ours", "---", "===",
     "(なし)", "none", "→ done", "- item", "  indented", "\ttab", "\u3000全角", "", "<!-- x -->",
     "[/x]", "\x1b[31m", "Memos", "<!-- itako:from ~/x -->", "\\<!-- itako:from ~/x -->", "<!-- itako:from ",
+    "%%", "-->", "<!--", "`%%`", "\\%%", "[x] done", "\\[ ] a", "~~gone~~", "- [x] a", "> quoted", "- -", "**Memos**",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(TRICKY) | st.text(max_size=12), min_size=1, max_size=6).map("\n".join).map(tidy)
 charts = st.builds(
@@ -55,9 +56,9 @@ def test_tidying_drops_only_blank_space(text):
 
 @given(charts, st.sampled_from(["memos", "next", "candidates", "history", "notes"]), texts, st.booleans())
 def test_any_edit_leaves_the_other_bytes_alone_and_its_inverse_restores_them(chart, part, text, replacing):
-    assume(text or replacing)
+    assume((text or replacing) and not (text and Placed(Entry("", text), 0, 0, "").is_placeholder))
     [old] = chart.placed(part)
-    new = chart.stamped(text, at("12:00"), NOTED) if part in ("memos", "next", "history") else Entry("", "x" + text)
+    new = chart.stamped(text, at("12:00"), NOTED) if part in ("memos", "next", "history") else Entry("", text)
     changed, inverse = apply(chart, [ChartEdit(part, old.entry if replacing else None, new if text else None)])
     assert changed.text.startswith(chart.text[: old.start])
     assert changed.text.endswith(chart.text[old.end if replacing else old.start :])

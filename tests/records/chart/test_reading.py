@@ -46,6 +46,16 @@ HABITS = {
     "upper-case headings": lambda text: re.sub(r"(?m)^### .*", lambda match: match[0].upper(), text),
     "underlined headings": lambda text: re.sub(r"(?m)^### (.*)", r"\1\n----", text),
     "another order": reordered,
+    "bold headings": lambda text: re.sub(r"(?m)^### (.*)", r"**\1**", text),
+    "tagged headings": lambda text: re.sub(r"(?m)^(### .*)", r"\1 #itako ^a1b2", text),
+    "linked headings": lambda text: re.sub(r"(?m)^### (.*)", r"### [[Elsewhere|\1]]", text),
+    "comments": lambda text: re.sub(r"(?m)^(### .*)", r"\1\n%%\n\1\n- no\n%%\n<!-- - no -->", text),
+    "task boxes": lambda text: text.replace("\n- ", "\n- [ ] "),
+    "no-break spaces": lambda text: text.replace("\n- ", "\n-\xa0").replace("\n  ", "\n\xa0\xa0"),
+    "linked dates": lambda text: re.sub(r"(2026-08-\d\d)", r"[[daily/\1]]", text),
+    "month names": lambda text: re.sub(r"2026-08-0?(\d+)", r"Aug \1, 2026", text),
+    "days first": lambda text: re.sub(r"2026-08-0?(\d+)\(\w+\)", r"Monday, \1th August 2026", text),
+    "bold stamps": lambda text: re.sub(r"(?m)^- (2026.*)", r"- **\1**", text),
     "tabs": lambda text: text.replace("\n  ", "\n\t"),
     "four spaces": lambda text: text.replace("\n  ", "\n    "),
     "full-width indents": lambda text: text.replace("\n  ", "\n\u3000"),
@@ -86,12 +96,8 @@ def test_a_placeholder_is_empty(placeholder):
 
 
 def test_an_entry_needs_no_stamp_and_a_date_in_a_sentence_is_none():
-    chart = parsed("## Next action\nCall the bank\n## Memos\n- 2026/9/30 までに提出\n- 2026-02-30 9時記入: typo\n")
-    assert chart.next_action == ("", "Call the bank", ())
-    assert [(memo.stamp, memo.body) for memo in chart.memos] == [
-        (None, "2026/9/30 までに提出"),
-        (None, "2026-02-30 9時記入: typo"),
-    ]
+    chart = parsed("## Next action\nCall the bank\n## Memos\n- 2026/9/30 までに提出\n")
+    assert (chart.next_action, chart.memos) == (("", "Call the bank", ()), (("", "2026/9/30 までに提出", ()),))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What a chart says. Sections are read on first use, so nothing pays for a history that it does not need."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cached_property
@@ -9,18 +10,20 @@ from tui.base import words
 from tui.base.files import open_text
 from tui.base.words import Language, Phrase
 from tui.records.chart.absences import Absence, read_absence
-from tui.records.chart.entries import Entry, Placed, read_entries
+from tui.records.chart.entries import Entry, Placed
 from tui.records.chart.history import Past, read_past
-from tui.records.chart.layout import Part, find_sections
-from tui.records.chart.marks import split_marks
+from tui.records.chart.layout import Part, Section, find_sections
+from tui.records.chart.marks import split_marks, without_marked_lines
+from tui.records.chart.markup import without_comments
+from tui.records.chart.reading import Unread, read_section
 from tui.records.chart.stamps import stamp_of, write_stamp
 
 
 class Chart:
-    def __init__(self, text: str, path: Path) -> None:
+    def __init__(self, text: str, path: Path, sections: dict[Part, Section] | None = None) -> None:
         self.text = text
         self.path = path
-        self.sections = find_sections(text, path)
+        self.sections = find_sections(text, path) if sections is None else sections
 
     @property
     def own_language(self) -> Language | None:
@@ -31,8 +34,11 @@ class Chart:
     def language(self) -> Language:
         return self.own_language or words.language()
 
+    def blocks(self, part: Part) -> Iterator[Placed | Unread]:
+        return read_section(self.text, part, self.sections[part]) if part in self.sections else iter(())
+
     def placed(self, part: Part) -> Iterator[Placed]:
-        return read_entries(self.text, part, self.sections[part]) if part in self.sections else iter(())
+        return (block for block in self.blocks(part) if isinstance(block, Placed))
 
     def entries(self, part: Part) -> Iterator[Entry]:
         return (placed.entry for placed in self.placed(part) if not placed.is_placeholder)
@@ -70,17 +76,19 @@ class Chart:
         return self.section_text("background")
 
     def section_text(self, part: Part, keep: Callable[[Entry], bool] = lambda entry: True) -> str:
-        """A section as it is typed, without marks and without the entries that `keep` refuses."""
-        if not any(map(keep, self.entries(part))):
+        """A section as it is typed, without comments, marks, and the entries that `keep` refuses."""
+        if not (section := self.sections.get(part)):
             return ""
-        section = self.sections[part]
-        pieces, offset = [], section.start
+        pieces, offset, has_entry = [], section.start, False
         for placed in self.placed(part):
-            if not keep(placed.entry):
-                pieces.append(self.text[offset : placed.start])
-                offset = placed.end
-        pieces.append(self.text[offset : section.end])
-        return split_marks("".join(pieces))[0].replace("\r\n", "\n").strip()
+            pieces.append(without_marked_lines(self.text[offset : placed.start]))
+            offset = placed.end
+            if not placed.is_placeholder and keep(placed.entry):
+                pieces.append(self.text[placed.start : placed.end])
+                has_entry = True
+        pieces.append(without_marked_lines(self.text[offset : section.end]))
+        text = split_marks(without_comments("".join(pieces)))[0].replace("\r\n", "\n").strip()
+        return text if has_entry or re.search(r"(?m)^(?:[>|]|```|~~~)", text) else ""
 
     def history(self) -> Iterator[Past]:
         """In file order, which is newest first."""

@@ -6,10 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from tui.base.files import newline_of
-from tui.base.words import Language
+from tui.base.problem import file_problem
+from tui.base.words import Language, tr
 from tui.records.chart.chart import Chart
-from tui.records.chart.entries import Entry, Placed, write_entry
-from tui.records.chart.layout import TITLES, Part
+from tui.records.chart.entries import STAMPED, Entry, Placed, write_entry
+from tui.records.chart.layout import BOLD, TITLES, Part, Section, find_headings
+from tui.records.chart.marks import split_marks
+from tui.records.chart.markup import comments_in
+from tui.records.chart.reading import continues_an_entry
 
 
 class ChartEdit(NamedTuple):
@@ -35,13 +39,14 @@ def apply(chart: Chart, edits: Iterable[ChartEdit]) -> tuple[Chart, list[ChartEd
             chart = _with_section(chart, edit.part)
         index, target = _target(chart, edit)
         if target:
-            text = _lines(chart, edit, target.indent) if edit.new else ""
-            inverse.append(ChartEdit(edit.part, edit.new, target.entry, index, chart.text[target.start : target.end]))
-            chart = _splice(chart, target.start, target.end, text)
+            # The blank line that kept a plain paragraph apart from this entry goes with it.
+            end = target.end + len(_apart(chart.text, target))
+            inverse.append(ChartEdit(edit.part, edit.new, target.entry, index, chart.text[target.start : end]))
+            chart = _put(chart, edit, target.start, end, target.indent, _comment_lines(chart, target))
         elif edit.new:
             offset, indent = _gap(chart, edit.part, edit.position)
             inverse.append(ChartEdit(edit.part, edit.new, None))
-            chart = _splice(chart, offset, offset, _lines(chart, edit, indent))
+            chart = _put(chart, edit, offset, offset, indent, "")
     return chart, inverse[::-1]
 
 
@@ -57,14 +62,15 @@ def add_all(chart: Chart, part: Part, entries: Sequence[Entry]) -> Chart:
     chart = _with_section(chart, part)
     offset, indent = _gap(chart, part, 0)
     newline = newline_of(chart.text)
-    return _splice(chart, offset, offset, "".join(write_entry(entry, indent, newline) for entry in entries))
+    lines = "".join(write_entry(part, entry, indent, newline) for entry in entries)
+    return _with_lines(chart, part, offset, offset, lines, are_new=True)
 
 
 def remove_all(chart: Chart, leaving: Iterable[Placed]) -> tuple[Chart, list[str]]:
     """Take many entries out in one pass. Also gives the exact lines of each."""
     kept, taken, offset = [], [], 0
     for placed in leaving:
-        kept.append(chart.text[offset : placed.start])
+        kept.append(chart.text[offset : placed.start] + _comment_lines(chart, placed))
         taken.append(chart.text[placed.start : placed.end])
         offset = placed.end
     return (Chart("".join(kept) + chart.text[offset:], chart.path) if taken else chart), taken
@@ -87,34 +93,99 @@ def _gap(chart: Chart, part: Part, index: int) -> tuple[int, str]:
         return above[-1].start if len(above) > index else above[-1].end, above[-1].indent
     section = chart.sections[part]
     content = chart.text[section.start : section.end]
-    if content.strip():  # Only hints and rules. Below them, where none can run into the entry.
-        end = content.find("\n", len(content.rstrip()))
+    if hints := content[: _first_subheading(chart, section) - section.start].rstrip():
+        # Below hints and rules, where none can run into the entry.
+        end = content.find("\n", len(hints))
         return (section.end if end < 0 else section.start + end + 1), ""
     spaced = re.match(r"\r?\n(?=\r?\n)", content)
     return section.start + (spaced.end() if spaced else 0), ""
 
 
-def _lines(chart: Chart, edit: ChartEdit, indent: str) -> str:
-    return edit.raw or write_entry(edit.new or Entry("", ""), indent, newline_of(chart.text))
+def _first_subheading(chart: Chart, section: Section) -> int:
+    if chart.text.find("#", section.start, section.end) < 0:
+        return section.end
+    starts = (each.start for each in find_headings(chart.text, chart.path) if each.level < BOLD)
+    return next((start for start in starts if section.start <= start < section.end), section.end)
 
 
-def _splice(chart: Chart, start: int, end: int, lines: str) -> Chart:
-    before, after, newline = chart.text[:start], chart.text[end:], newline_of(chart.text)
-    if lines and before and not before.endswith("\n"):
-        before += newline
-    if lines and after and not lines.endswith("\n"):
+def _apart(text: str, placed: Placed) -> str:
+    above = text[text.rfind("\n", 0, placed.start - 1) + 1 : placed.start]
+    blank = re.compile(r"\r?\n").match(text, placed.end)
+    is_first = not above.strip() or above.startswith("#")
+    return blank[0] if blank and is_first and continues_an_entry(text, blank.end()) else ""
+
+
+def _comment_lines(chart: Chart, placed: Placed) -> str:
+    return "".join(comment + newline_of(chart.text) for comment in placed.comments)
+
+
+def _put(chart: Chart, edit: ChartEdit, start: int, end: int, indent: str, comments: str) -> Chart:
+    """Write the edit over `text[start:end]`, whose comments stay above it."""
+    text, newline = chart.text, newline_of(chart.text)
+    if edit.raw:  # It has the comments that it left behind.
+        left = "".join(comment + newline for comment in comments_in(edit.raw))
+        if left and text.endswith(left, 0, start):
+            start -= len(left)
+        elif left and text.startswith(left, end):
+            end += len(left)
+    lines = edit.raw or (write_entry(edit.part, edit.new, indent, newline) if edit.new else "")
+    return _with_lines(chart, edit.part, start, end, comments + lines, are_new=bool(lines) and not edit.raw)
+
+
+def _with_lines(chart: Chart, part: Part, start: int, end: int, lines: str, *, are_new: bool) -> Chart:
+    """Within one section, so the others only move, and a long chart is not scanned again."""
+    own = chart.sections[part]
+    if are_new and part in STAMPED and end < own.end and continues_an_entry(chart.text, end):
+        lines += newline_of(chart.text)
+    text = _spliced(chart.text, start, end, lines)
+    shift = len(text) - len(chart.text)
+    sections = {
+        name: each._replace(heading=each.heading + shift, start=each.start + shift, end=each.end + shift)
+        if each.heading > own.heading
+        else each
+        for name, each in chart.sections.items()
+    }
+    # At the very end, a heading that had no line end may have got one.
+    changed = Chart(
+        text, chart.path, sections | {part: own._replace(end=own.end + shift)} if start < len(chart.text) else None
+    )
+    if are_new:
+        _check_shown(changed, part, start, lines)
+    return changed
+
+
+def _check_shown(chart: Chart, part: Part, start: int, lines: str) -> None:
+    """New lines that close a comment which was left open above them would hide themselves, and all between."""
+    if re.search("-->|%%", split_marks(lines)[0]):
+        starts = (placed.start for placed in Chart(chart.text, chart.path).placed(part))
+        if not any(start <= each < start + len(lines) for each in starts):
+            cause = tr(
+                "a comment is left open, and this text would close it; close it first",
+                "閉じていないコメントがあり、この文章が巻き込まれます。先にコメントを閉じてください",
+            )
+            raise file_problem(chart.path, cause)
+
+
+def _spliced(text: str, start: int, end: int, lines: str) -> str:
+    newline = newline_of(text)
+    if lines and start and text[start - 1] != "\n":
+        lines = newline + lines
+    if lines and end < len(text) and not lines.endswith("\n"):
         lines += newline
-    return Chart(before + lines + after, chart.path)
+    return "".join((text[:start], lines, text[end:]))
 
 
 def _with_section(chart: Chart, part: Part) -> Chart:
+    """Before the section that follows it in a new chart, or else after the last."""
     if part in chart.sections:
         return chart
-    newline, order = newline_of(chart.text), list(TITLES)
+    text, newline, order = chart.text, newline_of(chart.text), list(TITLES)
     level = min((section.level for section in chart.sections.values()), default=3)
-    heading = f"{'#' * level} {getattr(TITLES[part], chart.language)}{newline}"
-    for later in order[order.index(part) + 1 :]:
-        if section := chart.sections.get(later):
-            return _splice(chart, section.heading, section.heading, heading + newline)
-    apart = newline if chart.text and not chart.text.endswith(newline * 2) else ""
-    return _splice(chart, len(chart.text), len(chart.text), apart + heading)
+    title = getattr(TITLES[part], chart.language)
+    heading = (f"**{title}**" if level == BOLD else f"{'#' * level} {title}") + newline
+    later = (chart.sections[each].heading for each in order[order.index(part) + 1 :] if each in chart.sections)
+    at = next(later, max((section.end for section in chart.sections.values()), default=len(text)))
+    if at < len(text):
+        return Chart(_spliced(text, at, at, heading + newline), chart.path)
+    apart = newline if text and not text.endswith(newline * 2) else ""
+    return Chart(_spliced(text, at, at, apart + heading), chart.path)

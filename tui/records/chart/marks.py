@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-_NAME = "itako:from"
-_OPENING = f"<!-- {_NAME}"
+NAME = "itako:from"
+_OPENING = f"<!-- {NAME}"
 _MARK_OR_ESCAPE = rf" ?(?<!\\){_OPENING} ([^>\n]*?) ?-->|\\(?={_OPENING})"
 # Also what would end the comment, or start code or an Obsidian comment inside it.
 _UNSAFE = r"[^\w~/.+@ -]|-(?=-)|\A | \Z"
@@ -29,8 +29,13 @@ def escape_marks(text: str) -> str:
 
 def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """The text without its marks, and the projects that they name."""
-    if _NAME not in text:
+    if NAME not in text:
         return text, ()
     named = (match[1] for match in re.finditer(_MARK_OR_ESCAPE, text) if match[1])
     projects = dict.fromkeys(unquote(name, errors="surrogateescape") for name in named)
     return re.sub(_MARK_OR_ESCAPE, "", text), tuple(projects)
+
+
+def without_marked_lines(text: str) -> str:
+    """For what is no entry, where nobody looks at a mark."""
+    return "".join(line for line in text.splitlines(keepends=True) if _OPENING not in line)

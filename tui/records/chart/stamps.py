@@ -25,7 +25,7 @@ _FIRST = rf"(?i)[ *📅]*{MOMENT}(?:{_VERB})?"
 _ARROW = r"[\s*]*(?:→|⇒|[-=]>)\s*"
 _SAME_DAY = rf"(?i){TIME}(?:{_VERB})?"
 _CLOSE = r"(?:\*\*)?\s*(?:(?P<mark>:|$)(?:\*\*)?)?"
-_COULD_START = re.compile(r"(?i)[*\[📅 ]*(?:\d|令和|[a-z]{3,9}\.?,? (?:[a-z]{3,9}\.? )?\d)")
+_COULD_START = re.compile(r"(?i)[*📅 ]*(?:[\d\[]|令和|[a-z]{3,9}\.?,? (?:[a-z]{3,9}\.? )?\d)")
 
 
 class Stamp(NamedTuple):
@@ -93,15 +93,26 @@ def is_broken_head(line: str) -> bool:
     if not re.search(r"\d.*(?::|記入|記録|時点)", narrow):
         return False
     if match := re.match(_FIRST, narrow):
-        return narrow[match.end() :].lstrip("* ")[:1] in (":", "→", "") or bool(match["verb"])
+        return narrow[match.end() :].lstrip("* ")[:1] in (":", "") or bool(match["verb"])
     date = rf"[*\[ ]*(?:\w+,? )?(?:\d+[-/.年月]\d|{MONTH} ?\d|\d+ {MONTH})"
     return bool(re.match(rf"(?i)(?:{date}|\d\d?[:時]).{{0,40}}?(?:{_WORD})[\s*]*(?:[:→]|$)", narrow))
 
 
 def dates_in(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[int, ...]]]:
     """The offset, and the year, month and day, of whatever could be a date. Far quicker than reading entries."""
-    for match in re.compile(r"(\d{4})\D{1,9}(\d\d?)\D{1,9}(\d\d?)(?!\d)").finditer(text, start, end):
-        yield match.start(), (int(match[1]), int(match[2]), int(match[3]))
+    read_to = start
+    for match in re.compile(r"(\d{4})(?:[-/.年](\d\d?)[-/.月](\d\d?)(?!\d))?|令和").finditer(text, start, end):
+        if match[2]:
+            yield match.start(), (int(match[1]), int(match[2]), int(match[3]))
+        elif match.start() >= read_to:  # Perhaps the year of a date in words.
+            line = text.rfind("\n", 0, match.start()) + 1
+            read_to = text.find("\n", match.end(), end) + 1 or end
+            if head := read_head(after_bullet(text[line:read_to])):
+                yield from ((line, stamp.at.timetuple()[:3]) for stamp in (head.first, head.last))
+
+
+def after_bullet(line: str) -> str:
+    return re.sub(r"^[\s>]*(?:(?:[-*+－＊]|\d{1,3}[.)])\s+(?:\[.\] )?|[-－・•])?", "", line[: 2 * _LONGEST]).rstrip()
 
 
 def _stamp_in(match: re.Match[str]) -> Stamp:

@@ -19,7 +19,7 @@ from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry, Placed
 from tui.records.chart.folder import chart_folder, drive_problem
 from tui.records.chart.layout import FIRST_PARTS, Part
-from tui.records.chart.stamps import Stamp, dates_in, read_head
+from tui.records.chart.stamps import Stamp, after_bullet, dates_in, read_head
 from tui.records.chart.written import Record, after_our_save, after_their_save, record_of
 
 
@@ -131,8 +131,9 @@ def history_before(chart: Chart, cutoff: datetime, part: Part = "history") -> li
 
     # Most saves find nothing, and a look at the early dates alone tells so.
     last_day, text = naive.timetuple()[:3], chart.text
-    early = (at for at, day in (dates_in(text, section.start, section.end) if section else ()) if day <= last_day)
-    heads = (read_head(text[at : at + 200].partition("\n")[0].rstrip()) for at in early)
+    days = dates_in(text, section.start, section.end) if section else ()
+    lines = (text.rfind("\n", 0, at) + 1 for at, day in days if day <= last_day)
+    heads = (read_head(after_bullet(text[at : at + 400].partition("\n")[0])) for at in lines)
     if not any(head and is_old(head.last) for head in heads):
         return []
     return [placed for placed in chart.placed(part) if is_old(placed.entry.last_stamp)]

@@ -146,7 +146,7 @@ def _is_rewording(new: Entry, old: Entry) -> bool:
 def _is_in(chart: Chart, written: Written) -> bool:
     if not (section := chart.sections.get(written.part)):
         return False
-    lines = "\n" + write_entry(written.entry, "", newline_of(chart.text))
+    lines = "\n" + write_entry(written.part, written.entry, "", newline_of(chart.text))
     if chart.text.find(lines, section.start - 1, section.end) >= 0:
         return True
     return any(placed.entry.reads_as(written.entry) for placed in _top(chart, written.part))
