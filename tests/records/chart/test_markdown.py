@@ -173,3 +173,13 @@ def test_a_list_of_days_is_away_on_those_days_only():
     assert itako("--root", root, "away", "Aug", "13,", "2090,", "8/16").stdout.count("〜") == 2
     [absence] = chart_of(root).absences.values()
     assert [absence.covers(at(f"2090-08-{day} 12:00")) for day in (13, 14, 16, 17)] == [True, False, True, False]
+
+
+HEADINGS = ["### Memos", "## Next action", "# History", "#### Background", "### Findings", "## Mine", "**Candidates**"]
+
+
+@given(st.lists(st.sampled_from(HEADINGS), min_size=1, unique=True), st.sampled_from(["waiting", "notes", "away"]))
+def test_a_section_that_is_made_among_headings_of_any_level_changes_no_other(headings, part):
+    chart = parsed("".join(f"{heading}\n- under {heading}\n" for heading in headings))
+    changed = parsed(apply(chart, [ChartEdit(part, None, Entry("", "new"))])[0].text)
+    assert contents(changed) == contents(chart) | {part: [Entry("", "new")]}

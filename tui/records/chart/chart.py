@@ -1,6 +1,7 @@
 """What a chart says. Sections are read on first use, so nothing pays for a history that it does not need."""
 
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cached_property
@@ -24,6 +25,15 @@ class Chart:
         self.text = text
         self.path = path
         self.sections = find_sections(text, path) if sections is None else sections
+
+    @cached_property
+    def data(self) -> bytes:
+        """As a backup holds it."""
+        return self.text.encode(errors="replace")
+
+    @cached_property
+    def checksum(self) -> int:
+        return zlib.crc32(self.data)
 
     @property
     def own_language(self) -> Language | None:

@@ -68,12 +68,27 @@ def add_all(chart: Chart, part: Part, entries: Sequence[Entry]) -> Chart:
 
 def remove_all(chart: Chart, leaving: Iterable[Placed]) -> tuple[Chart, list[str]]:
     """Take many entries out in one pass. Also gives the exact lines of each."""
-    kept, taken, offset = [], [], 0
+    kept, taken, offset, shifts = [], [], 0, []
     for placed in leaving:
-        kept.append(chart.text[offset : placed.start] + _comment_lines(chart, placed))
+        comments = _comment_lines(chart, placed)
+        kept.append(chart.text[offset : placed.start] + comments)
         taken.append(chart.text[placed.start : placed.end])
+        shifts.append((placed.start, len(comments) - len(taken[-1])))
         offset = placed.end
-    return (Chart("".join(kept) + chart.text[offset:], chart.path) if taken else chart), taken
+    return (_changed(chart, "".join([*kept, chart.text[offset:]]), shifts) if taken else chart), taken
+
+
+def _changed(chart: Chart, text: str, shifts: Sequence[tuple[int, int]]) -> Chart:
+    """After edits inside sections, each at an offset and by a length, the chart need not be scanned again."""
+
+    def moved(section: Section) -> Section:
+        above = sum(length for offset, length in shifts if offset <= section.heading)
+        within = sum(length for offset, length in shifts if section.heading < offset <= section.end)
+        return section._replace(
+            heading=section.heading + above, start=section.start + above, end=section.end + above + within
+        )
+
+    return Chart(text, chart.path, {part: moved(section) for part, section in chart.sections.items()})
 
 
 def _target(chart: Chart, edit: ChartEdit) -> tuple[int, Placed | None]:
@@ -133,22 +148,12 @@ def _put(chart: Chart, edit: ChartEdit, start: int, end: int, indent: str, comme
 
 
 def _with_lines(chart: Chart, part: Part, start: int, end: int, lines: str, *, are_new: bool) -> Chart:
-    """Within one section, so the others only move, and a long chart is not scanned again."""
-    own = chart.sections[part]
-    if are_new and part in STAMPED and end < own.end and continues_an_entry(chart.text, end):
+    if are_new and part in STAMPED and end < chart.sections[part].end and continues_an_entry(chart.text, end):
         lines += newline_of(chart.text)
     text = _spliced(chart.text, start, end, lines)
-    shift = len(text) - len(chart.text)
-    sections = {
-        name: each._replace(heading=each.heading + shift, start=each.start + shift, end=each.end + shift)
-        if each.heading > own.heading
-        else each
-        for name, each in chart.sections.items()
-    }
     # At the very end, a heading that had no line end may have got one.
-    changed = Chart(
-        text, chart.path, sections | {part: own._replace(end=own.end + shift)} if start < len(chart.text) else None
-    )
+    is_last = start == len(chart.text)
+    changed = Chart(text, chart.path) if is_last else _changed(chart, text, [(start, len(text) - len(chart.text))])
     if are_new:
         _check_shown(changed, part, start, lines)
     return changed
@@ -176,16 +181,30 @@ def _spliced(text: str, start: int, end: int, lines: str) -> str:
 
 
 def _with_section(chart: Chart, part: Part) -> Chart:
-    """Before the section that follows it in a new chart, or else after the last."""
+    """Before the section that follows it in a new chart, or else after the last.
+
+    Among headings of mixed levels that can make it a subheading, or make one of the next; then it goes to the end.
+    """
     if part in chart.sections:
         return chart
-    text, newline, order = chart.text, newline_of(chart.text), list(TITLES)
+    end, order = len(chart.text), list(TITLES)
     level = min((section.level for section in chart.sections.values()), default=3)
-    title = getattr(TITLES[part], chart.language)
-    heading = (f"**{title}**" if level == BOLD else f"{'#' * level} {title}") + newline
     later = (chart.sections[each].heading for each in order[order.index(part) + 1 :] if each in chart.sections)
-    at = next(later, max((section.end for section in chart.sections.values()), default=len(text)))
+    usual = next(later, max((section.end for section in chart.sections.values()), default=end))
+    for at in (usual, end):
+        if _contents(changed := _with_heading(chart, part, at, level)) == _contents(chart) | {part: ""}:
+            return changed
+    return _with_heading(chart, part, end, 1)
+
+
+def _with_heading(chart: Chart, part: Part, at: int, level: int) -> Chart:
+    text, newline, title = chart.text, newline_of(chart.text), getattr(TITLES[part], chart.language)
+    heading = (f"**{title}**" if level == BOLD else f"{'#' * level} {title}") + newline
     if at < len(text):
         return Chart(_spliced(text, at, at, heading + newline), chart.path)
     apart = newline if text and not text.endswith(newline * 2) else ""
     return Chart(_spliced(text, at, at, apart + heading), chart.path)
+
+
+def _contents(chart: Chart) -> dict[Part, str]:
+    return {part: chart.text[section.start : section.end].strip() for part, section in chart.sections.items()}

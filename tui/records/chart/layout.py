@@ -124,11 +124,12 @@ def _choose(headings: list[Heading], text: str, path: Path) -> dict[Heading, tup
             raise at_line(text, heading.start, path, cause)
     if common := [(heading, part) for heading, (part, _) in named.items() if part in _COMMON_NAMES]:
         above = _headings_above(headings)
-        beside_ours = {parent for heading in chosen.values() for parent in above[heading]} - set(chosen.values())
+        beside_ours = {parent for heading in chosen.values() for parent in above[heading]}
         has_bold = any(heading.level == BOLD for heading in chosen.values())
         is_alone = not chosen
         for heading, part in common:
-            is_beside = is_alone or not above[heading] or above[heading][-1] in beside_ours
+            parent = above[heading][-1] if above[heading] else None
+            is_beside = parent is None or (parent not in named and (is_alone or parent in beside_ours))
             if is_beside and (has_bold or heading.level < BOLD):
                 chosen.setdefault(part, heading)
     return {heading: named[heading] for heading in chosen.values()}

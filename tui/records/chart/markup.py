@@ -32,11 +32,11 @@ class Markup:
     def closed_at(self, opener: str, start: int, indent: int = 0) -> int | None:
         """The offset after whatever closes an opener that ends at `start`.
 
-        A fence closes at most one space deeper than `indent`: anything deeper is in the body of an entry.
+        A fence closes no deeper than it opened, or than one space: anything deeper is in the body of an entry.
         """
         if opener.startswith(self._unclosed):
             return None
-        fence = rf"(?P<other>(?!))|\n[ \t]{{0,{indent + 1}}}{opener[0]}{{{len(opener)},}}[ \t]*(?=\r?\n|\Z)"
+        fence = rf"(?P<other>(?!))|\n[ \t]{{0,{max(indent, 1)}}}{opener[0]}{{{len(opener)},}}[ \t]*(?=\r?\n|\Z)"
         for match in re.compile(_CLOSERS.get(opener, fence)).finditer(self._text, start, self._end):
             if not match["other"]:
                 return match.end()

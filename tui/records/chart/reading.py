@@ -78,7 +78,7 @@ def continues_an_entry(text: str, offset: int) -> bool:
     line = _LINE.match(text, offset)
     if not line or line["bullet"] or line["quote"] or not (content := line["text"].strip()):
         return False
-    return bool(line["indent"]) or not (re.match(_OPENER, content) or _is_no_entry(content) or _is_head(content))
+    return bool(line["indent"]) or not (_pass_over(line, Markup(text, len(text))) or _is_head(content))
 
 
 def _pass_over(line: re.Match[str], markup: Markup) -> tuple[int, Unread | None] | None:

@@ -39,12 +39,13 @@ class OpenChart:
             if not text and (problem := drive_problem(self._root)):
                 raise problem
             before = Chart(text or edits.blank_chart("chart", FIRST_PARTS, words.language()), path)
-            keep_backup(self._root, text.encode())
+            if text:
+                keep_backup(self._root, before.data)
             after = change(before)
             return after.text
 
         rewrite_text(path, rewrite, private=not path.exists())
-        keep_backup(self._root, after.text.encode(), ours=after.text != before.text)
+        keep_backup(self._root, after.data, ours=after.text != before.text)
         _note_save(self._root, before, after)
         return after
 

@@ -25,11 +25,12 @@ _CAUSES = {
     ),
 }
 _LOOKED_FOR: tuple[Part, ...] = (*FIRST_PARTS, "away")
-# A line of a history that is not a body, a blank, or a stamp whose day and hour certainly exist.
-_UNUSUAL = (
-    r"\n(?!  |\r?\n|- 20\d\d-(?:(?:0\d|1[012])(?<!00)-(?:[01]\d|2[0-8])(?<!00)|(?:0[13-9]|1[012])-(?:29|30))\(\w+\) "
-    r"[012]?\d(?::[0-5]\d |時[記時])(?![^\n]*→ (?!20\d\d-(?:0[1-9]|1[012])-(?:0[1-9]|1\d|2[0-8])\()))([^\n]+)"
+_SURE_STAMP = (
+    r"20\d\d-(?:(?:0[1-9]|1[012])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[012])-(?:29|30)|(?:0[13578]|1[02])-31)"
+    r"\(\w+\) [012]?\d(?::[0-5]\d |時)(?:set|noted|reviewed|記録|記入|時点)"
 )
+# A line of a history that is not a body, a blank, or stamps of ours whose day and hour certainly exist.
+_UNUSUAL = rf"\n(?!  |\r?\n|- {_SURE_STAMP}(?: → {_SURE_STAMP})?:)([^\n]+)"
 
 
 class UnreadLine(NamedTuple):

@@ -25,6 +25,7 @@ from tui.records.chart.stamps import MINUTE
 
 _TOP = 30
 """Entries of a section that are looked at. We write at the top, and a history may have thousands."""
+_END = 50_000
 _FOLLOWED_SECONDS = 7 * 86400
 _MOST_FOLLOWED = 200
 _MOST_KNOWN = 2000
@@ -72,7 +73,7 @@ def after_our_save(record: Record, before: Chart, after: Chart) -> Record:
         for placed in reversed(are):
             if (entry := placed.entry) not in were and after.text[placed.start : placed.end] not in old:
                 replaced = _replaced(record, before, after) if part == "next" else ()
-                added.append(Written(part, entry, now, before.text.count(_longest_line(entry)), replaced))
+                added.append(Written(part, entry, now, _copies(entry, before), replaced))
     line = _new_line(before.text, after.text) if record.written else ""
     kept = []
     for each in record.written:
@@ -86,13 +87,13 @@ def after_our_save(record: Record, before: Chart, after: Chart) -> Record:
         record,
         written=(*(each for each in kept if each not in oldest), *added),
         known=tuple(dict.fromkeys([*known, *record.known]))[:_MOST_KNOWN],
-        version=zlib.crc32(after.text.encode()),
+        version=after.checksum,
     )
 
 
 def after_their_save(record: Record, chart: Chart) -> Record:
     """Mark what the chart has lost since it was last seen, and forget what was taken out on purpose."""
-    if not record.written or (version := zlib.crc32(chart.text.encode())) == record.version:
+    if not record.written or chart.checksum == record.version:
         return record
     now, known, kept = time.time(), set(record.known), []
     typed = {
@@ -110,7 +111,7 @@ def after_their_save(record: Record, chart: Chart) -> Record:
         elif not _is_meant(each, chart, typed.get(each.part, [])):
             may_be_filed = is_check_in and each.part == "memos"
             kept.append(replace(each, missing_from=now + _SYNC_SECONDS * may_be_filed))
-    return replace(record, written=tuple(kept), version=version)
+    return replace(record, written=tuple(kept), version=chart.checksum)
 
 
 def is_vanished(written: Written) -> bool:
@@ -127,7 +128,7 @@ def is_filed(written: Written, archive: Chart) -> bool:
 def _is_meant(written: Written, chart: Chart, typed: list[Entry]) -> bool:
     if written.later_line and f"\n{written.later_line}" in chart.text:
         return True
-    if chart.text.count(_longest_line(written.entry)) > written.copies:  # Ticked, struck, commented out or moved.
+    if _copies(written.entry, chart) > written.copies:  # Ticked, struck, commented out or moved.
         return True
     return any(written.part == "next" or _is_rewording(entry, written.entry) for entry in typed)
 
@@ -162,7 +163,14 @@ def _replaced(record: Record, before: Chart, after: Chart) -> tuple[Entry, ...]:
 
 def _new_line(before: str, after: str) -> str:
     """The longest, as the least likely to be in an older version too."""
-    return max(set(after.split("\n")).difference(before.split("\n")), key=len, default="").rstrip()[:200]
+    new = set(_ends(after).split("\n")).difference(_ends(before).split("\n"))
+    longest = (line.rstrip()[:200] for line in sorted(new, key=len, reverse=True)[:_TOP])
+    return next((line for line in longest if line not in before), "")
+
+
+def _ends(text: str) -> str:
+    """Without the middle of a long chart, which is old history."""
+    return text if len(text) < 2 * _END else f"{text[:_END]}\n{text[-_END:]}"
 
 
 def _text_of(root: Path, version: int) -> str:
@@ -182,8 +190,8 @@ def _top(chart: Chart, part: Part) -> Iterator[Placed]:
     return (placed for placed in islice(chart.placed(part), _TOP) if not placed.is_placeholder)
 
 
-def _longest_line(entry: Entry) -> str:
-    return max(entry.body.split("\n"), key=len).strip()
+def _copies(entry: Entry, chart: Chart) -> int:
+    return _ends(chart.text).count(max(entry.body.split("\n"), key=len).strip())
 
 
 def _checksum(entry: Entry) -> int:
