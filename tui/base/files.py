@@ -36,7 +36,11 @@ class TextFile(NamedTuple):
     bom: bool = False
 
     def encode(self, text: str) -> bytes:
-        return encodable(BOM + text if self.bom else text).encode(self.encoding)
+        whole = BOM + text if self.bom else text
+        try:
+            return whole.encode(self.encoding)
+        except UnicodeEncodeError:
+            return encodable(whole).encode(self.encoding)
 
 
 def newline_of(text: str) -> str:

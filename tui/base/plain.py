@@ -17,7 +17,11 @@ def visible(text: str) -> str:
 
 def encodable(text: str) -> str:
     """The text with U+FFFD for each byte of a name that is not UTF-8, which no encoder takes. The rest is untouched."""
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+    try:
+        text.encode()  # Many times quicker than the pattern.
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text
 
 
 def one_line(text: str, limit: int = 200) -> str:

@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -78,4 +79,6 @@ def main() -> None:
         itako(prog_name="itako-tui")
     except (Problem, OSError) as error:
         warn(str(error if isinstance(error, Problem) else system_problem(error)))
+        with suppress(OSError):
+            sys.stdout.close()  # Or output that could not be written is tried again at exit, with a second error.
         sys.exit(1)

@@ -1,12 +1,13 @@
 """Personas: Claude Code agent files, with the built-in voice's lines in their front matter."""
 
+import glob
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tui.base import places, words
-from tui.base.files import MB, read_text
+from tui.base.files import MB, exists, read_text
 from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 from tui.records.front_matter import find_block, read_fields
@@ -72,7 +73,9 @@ def persona_files(root: Path | None) -> dict[str, Path]:
     """By the name that the `persona` setting takes. The root's own file wins over a shipped one."""
     found = {name: _shipped(name) for name in (DEFAULT, PLAIN)}
     folders = [places.settings_file().with_name("personas"), *([root / ".claude" / "agents"] if root else [])]
-    return found | {path.stem: path for folder in folders for path in sorted(folder.glob("*.md"))}
+    # Not `Path.glob`, which raises behind a folder that cannot be entered.
+    paths = (folder / name for folder in folders for name in sorted(glob.glob("*.md", root_dir=folder)))
+    return found | {path.stem: path for path in paths}
 
 
 def choose_persona(setting: str, root: Path | None) -> Persona:
@@ -90,7 +93,7 @@ def _find(name: str, root: Path | None) -> Path:
         return (root or Path.home()) / os.path.expanduser(name)
     if path := known.get(name) or known.get(name.lower()):
         return path
-    if (path := places.claude_config_folder() / "agents" / f"{name}.md").is_file():
+    if exists(path := places.claude_config_folder() / "agents" / f"{name}.md"):
         return path
     raise _unknown(name, ", ".join(known))
 
