@@ -1,7 +1,6 @@
 """Check-ins through a model, in the running app, against a scripted server."""
 
 import json
-import re
 import textwrap
 import threading
 from datetime import timedelta
@@ -10,16 +9,17 @@ import pytest
 import time_machine
 
 from tests.support.app import open_app
-from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_root, text_of
+from tests.support.charts import ENGLISH, JAPANESE, at, chart_of, make_root, text_of
 from tests.support.home import configure, public_samples, write
 from tests.support.model_server import KEY, Reply
 from tui.base import places
 from tui.voices import backends
 
 BACKENDS = ["claude-code", "anthropic", "openai"]
-AFTER_PROGRESS = {"say": "What comes after the tests?", "next_actions": ["Cover the expiry"]}
+AFTER_PROGRESS = {"say": "What comes after the tests?", "ask": "next", "choices": ["Cover the expiry"]}
 AFTER_NEXT = {
     "say": "Shall we settle on that?",
+    "ask": "confirm",
     "farewell": "Until four.",
     "opener": "Did the expiry cases pass?",
     "opener_done": "They all pass",
@@ -72,7 +72,7 @@ async def test_a_check_in_takes_two_requests_and_the_next_opens_tailored_at_none
         await user.palette("usage")
         await user.sees("Mon Aug 10  2 requests")
     assert len(server.requests) == 2
-    assert server.requests[0].schema != server.requests[1].schema
+    assert server.requests[0].schema == server.requests[1].schema
     assert chart_of(root).next_action.body == "Cover the expiry"
     assert not [path for path in root.parent.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
 
@@ -110,67 +110,6 @@ async def test_a_request_holds_the_week_and_stays_under_30_kb_however_large_the_
         assert wanted in request.user
     assert "人柄" in request.system
     assert "家の決まり" in request.system
-
-
-async def test_candidates_are_sent_only_after_the_user_asks(root, server):
-    server.replies = [AFTER_PROGRESS, {"say": "You kept this.", "wants_candidates": True}, AFTER_NEXT]
-    async with open_app(root) as user:
-        await say(user, "1", "Cover the expiry")
-        await say(user, "what had I kept for later?", "1 Mend the runbook")
-        await say(user, "1", "1 Save")
-    assert ["runbook" in request.user for request in server.requests] == [False, False, True]
-
-
-async def test_a_follow_up_an_inferred_outcome_and_a_summary_keep_the_users_words(root, server):
-    long = "the happy path passes, but the clock is mocked wrongly so the expiry cases are flaky"
-    server.replies = [
-        {"say": "Which ones?", "follow_up": True},
-        AFTER_PROGRESS | {"outcome": "partly", "summary": "Flaky expiry"},
-        AFTER_NEXT,
-    ]
-    async with open_app(root) as user:
-        await say(user, "some fail", "Which ones?")
-        await say(user, long, "1 Carry on")
-        await say(user, "1", "Edit or drop: outcome")
-        await say(user, "1", "Until four.")
-    assert last(root) == ("partly", f"Flaky expiry\nsome fail\n{long}")
-
-
-async def test_older_records_are_looked_up_in_the_archive(root, server, time):
-    write(root / "chart-archive.md", "### History\n- 2026-03-01 09:00 reviewed:\n  Tune it\n  → done: seed 3 is odd\n")
-    time.move_to(at("08:00").timestamp())
-    server.replies = [{"say": "", "look_up": "seed"}, {"say": "It was the third."}]
-    async with open_app(root) as user:
-        await say(user, "which seed was odd?", "It was the third.")
-        await user.sees("Keep it as a memo")
-    assert ["seed 3 is odd" in request.user for request in server.requests] == [False, True]
-
-
-async def test_proposals_wait_in_the_read_back_and_each_can_be_dropped_or_edited(server):
-    use("openai")
-    root = make_root(ENGLISH.replace("Meeting at three", "out on Thursday"))
-    proposals = [
-        {"kind": "note", "text": "Keep it all short", "replaces": "Keep evenings short", "quote": "be brief"},
-        {"kind": "absence", "text": "2026-08-13 〜 2026-08-13", "quote": "out on Thursday"},
-        {"kind": "candidate", "text": "Tidy the logs", "quote": "logs later"},
-        {"kind": "background", "text": "Ships in May", "quote": "May now"},
-        {"kind": "note", "text": "Tends to procrastinate", "quote": "my own impression"},
-    ]
-    server.replies = [AFTER_PROGRESS | {"proposals": proposals, "outcome": "done"}, AFTER_NEXT]
-    async with open_app(root, (120, 50)) as user:
-        await say(user, "all green; be brief; logs later; it is May now", "1 Cover")
-        await say(user, "1", "Keep evenings short → Keep it all short")
-        assert "procrastinate" not in user.screen()
-        await say(user, re.search(r"(\d) Edit or drop: background", user.screen())[1], "1 Drop it")
-        await say(user, "1", "1 Save")
-        await say(user, re.search(r"(\d) Edit or drop: candidate", user.screen())[1], "1 Drop it")
-        await say(user, "Rotate the logs", "1 Save")
-        await say(user, "1", "Until four.")
-    chart = chart_of(root)
-    assert bodies(chart, "notes") == ["Keep it all short"]
-    assert bodies(chart, "away") == ["2026-08-13(Thu) 〜 2026-08-13(Thu)"]
-    assert bodies(chart, "candidates") == ["Rotate the logs", "Mend the runbook"]
-    assert chart.background == "The new login ships in October."
 
 
 async def test_a_reply_that_answers_for_the_user_changes_nothing(root, server):

@@ -10,8 +10,8 @@ from tests.support.app import open_app
 from tests.support.home import configure, git, write
 from tests.support.plans import at, edited, save
 from tests.support.working_day import CHART, change, finished_request, log, offered, pick, project, saves, sees_choice
-from tui.companion.model.provenance import WITHHELD
 from tui.records.chart.chart import read_chart
+from tui.voices.prompting import WITHHELD
 
 # Each kind of record has a word that is nowhere else.
 SECRETS = {
@@ -40,7 +40,7 @@ class Model:
     def _reply(self, request):
         told = json.loads(request.user)
         asked = "look it up" in told["conversation"][-1] and "found" not in told
-        action = "".join(told.get("action_that_they_chose", []))
+        action = told["draft"].get("next_action", "")
         opener = f"Any news of this: {action.upper()}?" if action else ""
         return {"say": f"Reply {len(self._server.requests)}.", "look_up": "topic" * asked, "opener": opener}
 
@@ -99,7 +99,7 @@ async def a_later_check_in(root, hour=16):
             await evidence_is_in(user)
             await say(user, "please look it up")
             await say(user, f"Water {hour} plants")
-            await pick(user, "Yes, keep it")
+            await pick(user, "Partly done")
             await saves(user)
 
 

@@ -138,7 +138,7 @@ async def test_help_comes_once_an_action_has_been_carried_over_on_three_differen
     carried_since(day, *days)
     async with open_app(day.root) as user:
         await user.sees(DIGEST[0])
-        await pick(user, "Stuck")
+        await pick(user, "Stuck", "Nothing to add")
         await sees_choice(user, "Carry on with it")
         assert [label for label in offered(user) if label in HELP] == HELP * helps
         assert ("3 days" in user.conversation.question) == helps
@@ -147,7 +147,7 @@ async def test_help_comes_once_an_action_has_been_carried_over_on_three_differen
 async def test_a_smaller_step_takes_the_place_of_a_stuck_action_which_can_be_kept(day):
     carried_since(day, 9, 7)
     async with open_app(day.root) as user:
-        await pick(user, "Stuck", HELP[0])
+        await pick(user, "Stuck", "Nothing to add", HELP[0])
         await user.until(lambda: not offered(user))
         await user.answer("Test one 429")
         await pick(user, "Yes, keep it")
@@ -159,7 +159,7 @@ async def test_a_smaller_step_takes_the_place_of_a_stuck_action_which_can_be_kep
 async def test_a_stuck_action_is_parked_without_a_second_question(day):
     carried_since(day, 9, 7)
     async with open_app(day.root) as user:
-        await pick(user, "Stuck", HELP[1], ITEM)
+        await pick(user, "Stuck", "Nothing to add", HELP[1], ITEM)
         await saves(user)
     assert chart_of(day).next_action.body == ITEM
     assert next(chart_of(day).entries("candidates")).body == "Write the retry tests"
@@ -174,8 +174,10 @@ async def test_a_second_opinion_is_a_request_in_a_project_and_holds_nothing_else
     carried_since(day, 9, 7)
     write(day.root / "chart.md", chart_of(day).text.replace("(Mon) 08:00 set:", f"(Mon) {stamp} set:"))
     async with open_app(day.root) as user:
+        await user.press("ctrl+t")
+        await user.is_asked()
         await user.caught_up()
-        await pick(user, "Stuck", HELP[2])
+        await pick(user, "Stuck", "Nothing to add", HELP[2])
         await user.sees("a cowork request in ~/api")
         assert not opinions(day.api)
         await saves(user)
@@ -193,13 +195,15 @@ async def test_a_second_opinion_on_an_action_from_a_project_is_asked_in_that_pro
         await user.press("shift+tab", "ctrl+g")
         await pick(user, "No, let it go")
         await saves(user)
+    assert chart_of(day).next_action.projects == ("~/web",)
     carried_since(day, 9, 7)
     write(day.root / "chart.md", chart_of(day).text.replace("Write the retry tests", "Check the README"))
+    write(day.root / "chart.md", chart_of(day).text.replace("08:00 set:\n", "08:00 set: <!-- itako:from ~/web -->\n"))
     edited(day.api / "src/client.ts", at(14))
     with time_machine.travel(at(16).timestamp()):
         async with open_app(day.root) as user:
             await user.sees("1 edit: api")
-            await pick(user, "Stuck", HELP[2])
+            await pick(user, "Stuck", "Nothing to add", HELP[2])
             await saves(user)
     assert (len(opinions(day.web)), opinions(day.api)) == (1, [])
 

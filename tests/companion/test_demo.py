@@ -37,7 +37,7 @@ def test_the_demo_has_a_working_day_behind_it_at_any_hour(home, now):
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_demo_week_is_in_one_language_throughout(home, language):
     words.speak(language)
-    now = clock.now()
+    now = clock.local(clock.now().date() - timedelta(days=1)) + timedelta(hours=13)
     chart = read_chart(fill(home, now) / "chart.md")
     week = gather(chart.path.parent, now - timedelta(days=7), now, scope_of())
     texts = [
@@ -76,7 +76,7 @@ def test_the_demo_opens_on_a_check_in_before_the_first_slot_and_leaves_nothing_b
     launcher = [sys.executable, CHECKOUT / "tests/support/at_time.py", clock_file]
     tmux.start("env", f"TMPDIR={scratch}", *launcher, "demo", "--language", language, size=(60, 20))
     tmux.shows(digest)
-    tmux.answer("3")
+    tmux.answer("2")
     tmux.shows(help)
     assert list(scratch.iterdir())
     tmux.press("C-q")

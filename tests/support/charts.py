@@ -1,12 +1,18 @@
-"""Charts to start from, and a desk to hold check-ins at."""
+"""Charts to start from, and a front end to hold check-ins with."""
 
+import asyncio
 from datetime import datetime
 from pathlib import Path
+
+import time_machine
 
 from tests.support.home import write
 from tui.base import words
 from tui.base.settings import load_settings
-from tui.companion.checkin.steps import Steps
+from tui.base.state import StateFile
+from tui.companion.checkin.commands import Answer
+from tui.companion.checkin.open_check_ins import OpenCheckIns, check_ins_path
+from tui.companion.checkin.service import CheckInService
 from tui.companion.root import language_for
 from tui.records.chart.chart import Chart, read_chart
 
@@ -88,38 +94,70 @@ def bodies(chart, part):
 
 
 class Sitting:
-    """One run of the app without its screen."""
+    """A front end with no screen. With a model in the settings, an answer includes the model's turn."""
 
     def __init__(self, root, now="13:00"):
         settings = load_settings()
         words.speak(language_for(settings, root))
-        self.desk, self.now = Steps(root, settings), at(now)
-        self.do(self.desk.start)
+        self.root, self.service, self.now = root, CheckInService(root, settings), at(now)
+        self.wait()
 
-    def do(self, step):
-        self.view = self.desk.do(step, self.now)
-        return self.view
+    def _took(self, result):
+        self.result, self.view = result, result.view
+        return result
 
     def wait(self, until=None):
         self.now = at(until) if isinstance(until, str) else until or self.now
-        return self.do(lambda now: None)
+        return self._took(self.service.tick(self.now))
+
+    def catch_up(self):
+        return self._took(self.service.catch_up(self.now))
+
+    def do(self, command):
+        result = self._took(self.service.apply(command, self.now))
+        if result.model_is_next:
+            with time_machine.travel(self.now.timestamp(), tick=False):
+                self._took(asyncio.run(self._heard()))
+        return self.result
+
+    async def _heard(self):
+        try:
+            return await self.service.hear(lambda _: None)
+        finally:
+            await self.service.rest()
 
     def answer(self, *texts):
         for text in texts:
-            self.do(lambda now, text=text: self.desk.answer(self.question, text, now))
-        return self.view
+            self.do(Answer(text, self.conversation.id if self.conversation else ""))
+        return self.result
 
-    def pick(self, label):
-        return self.answer(str(self.labels.index(label) + 1))
+    def pick(self, *labels):
+        for label in labels:
+            assert label in self.labels
+            self.answer(str(self.labels.index(label) + 1))
+        return self.result
+
+    @property
+    def conversation(self):
+        return self.view.conversation
 
     @property
     def question(self):
-        return self.view.check_in and self.view.check_in.question
+        return self.conversation and self.conversation.question
+
+    @property
+    def details(self):
+        return dict(self.conversation.details)
+
+    @property
+    def draft(self):
+        kept = StateFile(check_ins_path(self.root), OpenCheckIns).read()
+        return (kept.aside or kept.check_in).draft
 
     @property
     def step(self):
-        return self.view.check_in and self.view.check_in.answers.step
+        return self.conversation and self.draft.step
 
     @property
     def labels(self):
-        return [choice.label for choice in self.question.choices]
+        return [option.label for option in self.conversation.options]

@@ -15,6 +15,7 @@ import pytest
 from tests.support.charts import ENGLISH, Sitting, at, chart_of, make_root, text_of
 from tests.support.home import ITAKO, itako, write
 from tui.base import files
+from tui.companion.checkin.commands import Talk
 from tui.companion.checkin.drafts import drafts_of
 from tui.companion.checkin.memos import add_memo
 
@@ -28,7 +29,7 @@ def keep_saving(root, turn, told):
         user.now = at("13:00") + timedelta(days=turn, minutes=number)
         add_memo(root, f"memo-{turn}-{number}.", user.now)
         os.write(told, f"memo-{turn}-{number}.\n".encode())
-        user.do(user.desk.talk)
+        user.do(Talk())
         while user.step:
             word = f"action-{turn}-{number}." if user.step == "next" else "1"
             user.answer(word)
@@ -43,10 +44,10 @@ def test_kill_9_during_saves_never_damages_the_chart(home, kills):
     log = write(home / "acknowledged", "")
     told = os.open(log, os.O_WRONLY | os.O_APPEND)
     for turn in range(1, kills + 1):
-        before = log.stat().st_size
+        wanted = log.read_text().count("\n") + chance.randint(1, 5)
         writer = FORK.Process(target=keep_saving, args=(root, turn, told))
         writer.start()
-        while log.stat().st_size == before and writer.is_alive():
+        while log.read_text().count("\n") < wanted and writer.is_alive():
             time.sleep(0.001)
         time.sleep(chance.uniform(0, 0.08))
         writer.kill()

@@ -3,31 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tui.base.problem import tilde
-from tui.base.words import Phrase, count, tr
-from tui.checkin.machine import leaves_unfinished, outcome_of
-from tui.checkin.state import Answers, CheckIn, Proposal, ProposalKind
+from tui.base.words import count, tr
+from tui.checkin.parts import ITEM_LABELS, item_text, talk_lines
+from tui.checkin.state import CheckIn, Draft, Item, ItemKind, Marks, merged
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry
-from tui.records.chart.history import OUTCOMES, outcome_named, past_entry
+from tui.records.chart.history import past_entry
 from tui.records.chart.layout import Part
 from tui.records.chart.stamps import NOTED, SET
+from tui.records.chart.talks import talk_body
 
-PROPOSALS: dict[ProposalKind, Phrase] = {
-    "outcome": Phrase("Outcome", "結果"),
-    "summary": Phrase("Summary", "要約"),
-    "note": Phrase("To remember", "会話の注意"),
-    "candidate": Phrase("Candidate", "候補"),
-    "background": Phrase("Background", "基本情報"),
-    "absence": Phrase("Away", "不在"),
-    "opinion": Phrase("Second opinion", "相談依頼"),
-}
-_PARTS: dict[ProposalKind, Part] = {
+ITEM_PARTS: dict[ItemKind, Part] = {
+    "finding": "findings",
+    "memo": "memos",
     "note": "notes",
     "candidate": "candidates",
     "background": "background",
     "absence": "away",
+    "waited": "waiting",
 }
 
 
@@ -35,74 +29,101 @@ class Writing(NamedTuple):
     label: str
     text: str
     edit: ChartEdit | None = None
+    """Of the chart, or for Talks of the archive."""
 
 
 def writings(check_in: CheckIn, chart: Chart) -> list[Writing]:
-    answers = check_in.answers
-    found = [*_actions(check_in, chart), *_candidates(answers, chart), *map(_proposed, answers.proposals)]
-    if answers.note and not _reviews(answers):
-        memo = ChartEdit("memos", None, chart.stamped(answers.note, check_in.at, NOTED))
-        found.append(Writing(tr("Memo", "メモ"), answers.note, memo))
-    if memos := len(check_in.memos) + len(check_in.stale_memos):
-        found.append(Writing(tr("Filed away", "片付け"), tr(count(memos, "memo"), f"メモ{memos}件")))
-    return [writing for writing in found if writing.text]
+    draft = check_in.draft
+    found = [*_actions(check_in, chart), *_lists(check_in, chart)] if draft.action is not None else []
+    found += [_item(item, check_in, chart) for item in draft.items]
+    return [*found, *_memos(check_in, chart), *_talk(check_in, chart)]
 
 
-def proposal_text(proposal: Proposal) -> str:
-    if proposal.kind == "outcome":
-        return str(OUTCOMES[outcome_named(proposal.text) or "other"])
-    if proposal.kind == "opinion":
-        return tr(f"a cowork request in {tilde(proposal.text)}", f"{tilde(proposal.text)} に依頼を作成")
-    return f"{proposal.replaces.body} → {proposal.text}" if proposal.replaces else proposal.text
-
-
-def _reviews(answers: Answers) -> bool:
-    return answers.asked is not None and answers.action is not None
+def filed_memos(check_in: CheckIn) -> list[Entry]:
+    return [memo for index, memo in enumerate(check_in.memos) if check_in.draft.memo_fates.get(index) != "keep"]
 
 
 def _actions(check_in: CheckIn, chart: Chart) -> Iterator[Writing]:
-    answers = check_in.answers
-    if answers.action is None:
-        return
-    theirs, nothing = answers.theirs, tr("(nothing for now)", "（今はなし）")
-    if theirs != answers.asked:
+    draft = check_in.draft
+    theirs, nothing = draft.theirs, tr("(nothing for now)", "（今はなし）")
+    if theirs != draft.asked:
         yield Writing(tr("Changed meanwhile", "途中で変更"), theirs.body if theirs else nothing)
-    if answers.asked:
-        summary = [proposal.text for proposal in answers.proposals if proposal.kind == "summary"]
-        account = "\n".join(filter(None, (*summary, answers.account, answers.note)))
-        past = past_entry(answers.asked, outcome_of(answers), account, check_in.at, chart.language)
+    if draft.asked:
+        past = past_entry(draft.asked, draft.outcome, draft.account, check_in.at, chart.language)
+        past = past._replace(projects=merged(past.projects, draft.account_projects))
         yield Writing(tr("So far", "これまで"), past.body, ChartEdit("history", None, past))
-    if answers.keep_theirs and theirs:
+    if draft.keep_theirs and theirs:
         yield Writing(tr("Next", "次"), theirs.body)
     else:
-        new = chart.stamped(answers.action, check_in.at, SET) if answers.action else None
-        yield Writing(
-            tr("Next", "次"), answers.action or nothing, ChartEdit("next", theirs, new) if theirs or new else None
-        )
+        new = chart.stamped(draft.action, check_in.at, SET, action_marks(draft, chart)) if draft.action else None
+        edit = ChartEdit("next", theirs, new) if theirs or new else None
+        yield Writing(tr("Next", "次"), draft.action or nothing, edit)
 
 
-def _candidates(answers: Answers, chart: Chart) -> Iterator[Writing]:
-    if answers.action is None:
-        return
-    parked = [answers.asked.body] if answers.asked and answers.park and leaves_unfinished(answers) else []
-    chosen = answers.action
-    # Of two next actions, the one that gives way is kept here.
-    if answers.theirs and answers.theirs != answers.asked:
-        chosen, other = (answers.theirs.body, chosen) if answers.keep_theirs else (chosen, answers.theirs.body)
+def action_marks(draft: Draft, chart: Chart) -> Marks:
+    """Words that the chart already has stay their project's, however they came to be chosen."""
+    known = (draft.asked, draft.theirs, *chart.entries("candidates"), *chart.entries("waiting"))
+    return merged(draft.action_projects, *(entry.projects for entry in known if entry and entry.body == draft.action))
+
+
+def _lists(check_in: CheckIn, chart: Chart) -> Iterator[Writing]:
+    draft = check_in.draft
+    chosen = Entry("", draft.action or "", action_marks(draft, chart))
+    parked = [draft.asked] if draft.asked and draft.park and draft.leaves_unfinished else []
+    # Of two next actions, the one that gives way is kept as a candidate.
+    if draft.theirs and draft.theirs != draft.asked:
+        chosen, other = (draft.theirs, chosen) if draft.keep_theirs else (chosen, draft.theirs)
         parked.append(other)
-    for text in dict.fromkeys(parked):
-        if text not in ("", chosen):
-            edit = (
-                None if chart.holds("candidates", Entry("", text)) else ChartEdit("candidates", None, Entry("", text))
-            )
-            yield Writing(tr("For later", "候補へ"), text, edit)
-    if chosen and chart.holds("candidates", Entry("", chosen)):
-        yield Writing(tr("Off the list", "候補から外す"), chosen, ChartEdit("candidates", Entry("", chosen), None))
+    for entry in {entry.body: entry for entry in parked if entry.body not in ("", chosen.body)}.values():
+        yield _for_later(entry, chart)
+    if (asked := draft.asked) and draft.outcome == "running" and asked.body != chosen.body:
+        new = (
+            None
+            if _named(chart, "waiting", asked.body)
+            else chart.stamped(asked.body, check_in.at, SET, asked.projects)
+        )
+        yield Writing(tr("Waiting", "待ち"), asked.body, ChartEdit("waiting", None, new) if new else None)
+    if taken := _named(chart, "candidates", chosen.body):
+        yield Writing(tr("Off the list", "候補から外す"), taken.body, ChartEdit("candidates", taken, None))
+    if taken := _named(chart, "waiting", chosen.body):
+        yield Writing(str(ITEM_LABELS["waited"]), taken.body, ChartEdit("waiting", taken, None))
 
 
-def _proposed(proposal: Proposal) -> Writing:
-    """An outcome and a summary are part of the history entry, and are read back there."""
-    label = str(PROPOSALS[proposal.kind])
-    if part := _PARTS.get(proposal.kind):
-        return Writing(label, proposal_text(proposal), ChartEdit(part, proposal.replaces, Entry("", proposal.text)))
-    return Writing(label, proposal_text(proposal) if proposal.kind == "opinion" else "")
+def _named(chart: Chart, part: Part, body: str) -> Entry | None:
+    return next((entry for entry in chart.entries(part) if body and entry.body == body), None)
+
+
+def _for_later(entry: Entry, chart: Chart) -> Writing:
+    edit = None if _named(chart, "candidates", entry.body) else ChartEdit("candidates", None, entry._replace(head=""))
+    return Writing(tr("For later", "候補へ"), entry.body, edit)
+
+
+def _item(item: Item, check_in: CheckIn, chart: Chart) -> Writing:
+    edit, projects = None, merged(item.projects, item.replaces.projects if item.replaces else ())
+    if item.kind == "waited":
+        old = _named(chart, "waiting", item.text)
+        edit = ChartEdit("waiting", old, None) if old else None
+    elif part := ITEM_PARTS.get(item.kind):
+        dated = item.kind in ("finding", "memo")
+        new = chart.stamped(item.text, check_in.at, NOTED, projects) if dated else Entry("", item.text, projects)
+        edit = ChartEdit(part, item.replaces, new)
+    return Writing(str(ITEM_LABELS[item.kind]), item_text(item), edit)
+
+
+def _memos(check_in: CheckIn, chart: Chart) -> Iterator[Writing]:
+    fates = check_in.draft.memo_fates
+    for index, memo in enumerate(check_in.memos):
+        if fates.get(index) == "keep":
+            yield Writing(tr("Memo kept", "残すメモ"), memo.body)
+        elif fates.get(index) == "candidate":
+            yield _for_later(memo, chart)
+    if filed := sum(fates.get(index, "file") == "file" for index in range(len(check_in.memos))):
+        yield Writing(tr("Filed away", "既読にする"), tr(count(filed, "memo"), f"メモ{filed}件"))
+
+
+def _talk(check_in: CheckIn, chart: Chart) -> Iterator[Writing]:
+    if lines := [check_in.draft.lines[index] for index in talk_lines(check_in.draft)]:
+        body, projects = talk_body(line.body for line in lines), merged(*(line.projects for line in lines))
+        said = tr(f"{count(len(lines), 'line')}, kept in the archive", f"{len(lines)}件をアーカイブに保存")
+        talk = chart.stamped(body, check_in.at, NOTED, projects)
+        yield Writing(tr("Your words", "会話の記録"), said, ChartEdit("talks", None, talk))

@@ -1,133 +1,157 @@
-"""The check-in: answers and a choice go in, and new answers come out. It knows no screen, clock or model."""
+"""The check-in: a draft and a choice go in, and a new draft comes out. It knows no screen, clock or model."""
 
 from typing import cast
 
 from msgspec.structs import replace
 
-from tui.base.plain import number_in
 from tui.base.problem import Problem
 from tui.base.words import tr
-from tui.checkin.state import Answers, Choice, Proposal, Question, Step
-from tui.records.chart.absences import read_absence
+from tui.checkin.parts import edited_part, with_part
+from tui.checkin.state import Choice, Draft, Item, Marks, MemoFate, Step, joined, merged
 from tui.records.chart.entries import Entry
-from tui.records.chart.history import OUTCOMES, Outcome, outcome_named
+from tui.records.chart.history import Outcome
+
+_INVITES_AN_ACCOUNT = ("stuck", "other")
 
 
-def begin(action: Entry | None, step: Step | None = None) -> Answers:
-    return Answers(step or ("progress" if action else "next"), asked=action, theirs=action)
+def begin(action: Entry | None, step: Step | None = None) -> Draft:
+    return Draft(step or ("progress" if action else "next"), action, action, needs_action=step != "talk")
 
 
-def numbered_choice(question: Question, typed: str) -> Choice | None:
-    number = number_in(typed)
-    if number is None:
-        return None
-    if not question.choices:
-        raise Problem(
-            tr("There is nothing to pick here; use words.", "ここに選択肢はありません。言葉で入力してください。")
-        )
-    if not 1 <= number <= len(question.choices):
-        last = len(question.choices)
-        raise Problem(tr(f"The choices are 1 to {last}.", f"選択肢は 1〜{last} です。"))
-    return question.choices[number - 1]
+def lacking(draft: Draft) -> Step:
+    """The question that is left once the user has reported."""
+    if draft.action is None and (draft.needs_action or draft.outcome or draft.account):
+        return "next"
+    if draft.leaves_unfinished and draft.park is None:
+        return "outcome" if draft.account and not draft.outcome else "park"
+    return "confirm"
 
 
-def advance(answers: Answers, choice: Choice) -> Answers:
-    """For every move but the four that end a check-in: save, memo, undo and close."""
+def onward(draft: Draft) -> Draft:
+    return replace(draft, step=lacking(draft), loose="", editing="")
+
+
+def with_line(before: Draft, after: Draft, typed: str) -> Draft:
+    """Keep what was typed, wherever it was put. An edit of a part stays the words of that part's project."""
+    editing = before.step in ("part", "retype")
+    if editing and before.editing.startswith("line:"):
+        return after
+    return replace(after, lines=(*after.lines, Entry("", typed, edited_part(before).projects if editing else ())))
+
+
+def advance(draft: Draft, choice: Choice) -> Draft:
+    """For every move but those that end a check-in."""
+    if choice.account:
+        draft = with_account(draft, choice.account, choice.projects)
     match choice.move:
         case "text":
-            return _typed(answers, choice.value)
+            return _typed(draft, choice.value)
+        case "agree":
+            return draft
         case "outcome":
-            account = _joined(answers.account, choice.account)
-            others = tuple(proposal for proposal in answers.proposals if proposal.kind != "outcome")
-            return replace(answers, step="next", outcome=cast(Outcome, choice.value), account=account, proposals=others)
+            return _outcome_picked(draft, cast(Outcome, choice.value))
+        case "account":
+            reported = with_account(draft, choice.value, choice.projects)
+            return onward(reported) if draft.outcome else replace(reported, step="progress", loose="")
         case "action" | "nothing":
-            return _decided(answers, choice.value)
+            return onward(with_action(draft, choice.value, choice.projects))
         case "carry":
-            return _decided(answers, answers.asked.body if answers.asked else "")
+            return onward(with_action(draft, draft.asked.body if draft.asked else ""))
         case "shelve":
-            return replace(answers, step="next", park=True)
+            return replace(draft, step="next", park=True)
         case "opinion":
-            carried = advance(answers, Choice("", "carry"))
-            return replace(carried, proposals=(*carried.proposals, Proposal("opinion", choice.value)))
+            return onward(_with_item(advance(draft, Choice("", "carry")), Item("opinion", choice.value)))
         case "park" | "discard":
-            return replace(answers, step="confirm", park=choice.move == "park")
-        case "go":
-            asked = answers.asked_for_candidates or choice.value == "candidates"
-            park = None if (answers.step, choice.value) == ("confirm", "next") else answers.park
-            return replace(answers, step=cast(Step, choice.value), asked_for_candidates=asked, park=park)
+            return onward(replace(draft, park=choice.move == "park"))
+        case "stop_waiting":
+            return onward(_with_item(draft, Item("waited", choice.value)))
         case "note":
-            return _noted(answers, choice.value)
-        case "proposal":
-            return replace(answers, step="proposal", editing=int(choice.value))
-        case "drop":
-            return _with_proposal(answers, None) if answers.step == "proposal" else _noted(answers, "")
+            return _noted(draft, choice.value)
+        case "finding":
+            return onward(_with_item(draft, Item("finding", choice.value)))
+        case "memo_fate":
+            return onward(
+                replace(draft, memo_fates=draft.memo_fates | {int(draft.editing): cast(MemoFate, choice.value)})
+            )
         case "keep_theirs":
-            return replace(answers, keep_theirs=not answers.keep_theirs)
+            return replace(draft, keep_theirs=not draft.keep_theirs)
+        case "go":
+            asked = draft.asked_for_candidates or choice.value == "candidates"
+            park = None if (draft.step, choice.value) == ("confirm", "next") else draft.park
+            return replace(draft, step=cast(Step, choice.value), asked_for_candidates=asked, park=park)
+        case "edit":
+            return _editing(draft, choice.value)
+        case "drop":
+            return onward(with_part(draft, "") if draft.step == "part" else _without_loose(draft))
+        case "onward":
+            return onward(draft)
     raise ValueError(choice.move)
 
 
-def outcome_of(answers: Answers) -> Outcome | None:
-    """The user's pick, or else one that a model has proposed and the user has let stand."""
-    proposed = (cast(Outcome, proposal.text) for proposal in answers.proposals if proposal.kind == "outcome")
-    return answers.outcome or next(proposed, None)
+def with_account(draft: Draft, text: str, projects: Marks = ()) -> Draft:
+    return replace(
+        draft, account=joined(draft.account, text), account_projects=merged(draft.account_projects, projects)
+    )
 
 
-def leaves_unfinished(answers: Answers) -> bool:
-    asked = answers.asked
-    return asked is not None and answers.action not in (None, asked.body) and outcome_of(answers) != "done"
+def with_outcome(draft: Draft, outcome: Outcome) -> Draft:
+    """An action that turns out to be finished, or running, cannot also be carried on."""
+    draft = replace(draft, outcome=outcome)
+    carried = draft.asked is not None and draft.action == draft.asked.body
+    return with_action(draft, None) if carried and draft.is_settled else draft
 
 
-def _typed(answers: Answers, text: str) -> Answers:
-    match answers.step:
+def with_action(draft: Draft, action: str | None, projects: Marks = ()) -> Draft:
+    items = tuple(item for item in draft.items if item.kind != "opinion")
+    if action is None and draft.action is not None:
+        draft = replace(draft, needs_action=True)
+    return replace(draft, action=action, action_projects=projects, own_words="", keep_theirs=False, items=items)
+
+
+def _outcome_picked(draft: Draft, outcome: Outcome) -> Draft:
+    picked = replace(with_outcome(draft, outcome), outcome_picked=True)
+    if draft.step == "outcome" and draft.park is None and not draft.editing:
+        return onward(replace(picked, park=True))  # It was asked in place of the question about parking.
+    if draft.step in ("progress", "talk") and outcome in _INVITES_AN_ACCOUNT and not draft.account:
+        return replace(picked, step="account", loose="")
+    return onward(picked)
+
+
+def _typed(draft: Draft, text: str) -> Draft:
+    match draft.step:
         case "talk":
-            return replace(answers, loose=_joined(answers.loose, text))
-        case "progress":
-            return replace(answers, step="next", account=_joined(answers.account, text))
-        case "next" | "smaller" | "candidates":
-            return _decided(answers, text)
+            return replace(draft, loose=joined(draft.loose, text))
+        case "progress" | "account" | "outcome":
+            return onward(with_account(draft, text))
+        case "next" | "smaller" | "candidates" | "waiting":
+            return onward(with_action(draft, text))
         case "note":
-            return _noted(answers, text)
-        case "proposal":
-            return _with_proposal(answers, text)
+            return _noted(draft, text)
+        case "part" | "retype":
+            return onward(with_part(draft, text))
         case "undo":
             raise Problem(tr("Pick 1 to undo, or 2 to leave it.", "取り消すなら 1、そのままなら 2 を選んでください。"))
-        case "park" | "confirm" | "sort":
-            return replace(answers, step="sort", loose=_joined(answers.loose, text))
+        case "park" | "confirm" | "sort" | "parts" | "memos" | "memo":
+            return replace(draft, step="sort", loose=joined(draft.loose, text))
 
 
-def _decided(answers: Answers, action: str) -> Answers:
-    proposals = tuple(proposal for proposal in answers.proposals if proposal.kind != "opinion")
-    changed = replace(answers, action=action, own_words="", loose="", keep_theirs=False, proposals=proposals)
-    return _towards_read_back(changed)
+def _noted(draft: Draft, text: str) -> Draft:
+    """Into the history entry, if there will be one."""
+    reviews = draft.asked is not None and draft.action is not None
+    return onward(with_account(draft, text) if reviews else _with_item(draft, Item("memo", text)))
 
 
-def _noted(answers: Answers, text: str) -> Answers:
-    return _towards_read_back(replace(answers, note=_joined(answers.note, text), loose=""))
+def _editing(draft: Draft, key: str) -> Draft:
+    step = cast(Step, key) if key in ("outcome", "park") else "memo" if key.isdigit() else "part"
+    return replace(draft, step=step, editing=key)
 
 
-def _with_proposal(answers: Answers, text: str | None) -> Answers:
-    proposals = list(answers.proposals)
-    edited = proposals.pop(answers.editing)
-    if text is not None:
-        proposals.insert(answers.editing, replace(edited, text=_checked(edited, text)))
-    return _towards_read_back(replace(answers, proposals=tuple(proposals)))
+def _with_item(draft: Draft, item: Item) -> Draft:
+    return replace(draft, items=(*draft.items, item))
 
 
-def _checked(proposal: Proposal, text: str) -> str:
-    if proposal.kind == "outcome":
-        if outcome := outcome_named(text):
-            return outcome
-        known = ", ".join(map(str, OUTCOMES.values()))
-        raise Problem(tr(f"Write one of: {known}.", f"次のどれかを書いてください: {known}"))
-    if proposal.kind == "absence" and not read_absence(text):
-        example = "2026-08-13 〜 2026-08-16"
-        raise Problem(tr(f"Write the dates like {example}.", f"{example} のように書いてください。"))
-    return text
-
-
-def _towards_read_back(answers: Answers) -> Answers:
-    return replace(answers, step="park" if leaves_unfinished(answers) and answers.park is None else "confirm")
-
-
-def _joined(old: str, new: str) -> str:
-    return "\n".join(filter(None, (old, new)))
+def _without_loose(draft: Draft) -> Draft:
+    lines, loose = list(draft.lines), draft.loose
+    while lines and loose and f"\n{loose}".endswith(f"\n{lines[-1].body}"):
+        loose = loose.removesuffix(lines.pop().body).removesuffix("\n")
+    return replace(draft, lines=tuple(lines))

@@ -1,6 +1,7 @@
 """What every command starts from: the settings, the root and the language."""
 
 from contextlib import suppress
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +12,11 @@ from tui.base import places, words
 from tui.base.problem import Problem
 from tui.base.settings import Settings, load_settings
 from tui.base.state import StateFile
-from tui.companion.root import find_root, language_for
+from tui.companion.root import find_root, language_for, make_root, no_root
 from tui.records.chart.chart import Chart, read_chart
 
 if TYPE_CHECKING:
+    from tui.companion.checkin.commands import Command
     from tui.records.scope import Scope
     from tui.schedule.journal import Journal
     from tui.schedule.timetable import Timetable
@@ -51,12 +53,7 @@ class Invocation:
     @property
     def root(self) -> Path:
         if self.known_root is None:
-            raise Problem(
-                words.tr(
-                    "no chart.md yet; run `itako-tui` once to make one, or give --root DIR",
-                    "chart.md がまだありません。一度 `itako-tui` を起動するか、--root DIR を指定してください",
-                )
-            )
+            raise no_root()
         return self.known_root
 
     @cached_property
@@ -74,6 +71,15 @@ class Invocation:
         from tui.schedule.timetable import Timetable
 
         return Timetable(self.settings.schedule, self.chart.absences.values())
+
+    def apply(self, command: "Command", now: datetime) -> None:
+        """One step of the check-in service, for a command that holds no conversation."""
+        from tui.companion.checkin.service import CheckInService
+
+        make_root(self.root)
+        service = CheckInService(self.root, self.settings)
+        if service.apply(command, now).work_is_due and service.look(now).conversation is None:
+            service.catch_up(now)
 
     def _language(self) -> words.Language:
         with suppress(Problem):

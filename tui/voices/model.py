@@ -1,61 +1,77 @@
 """A model as the voice."""
 
-import asyncio
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from tui.base.threads import off_loop
 from tui.checkin.state import CheckIn
 from tui.checkin.voice import Reply, Scene
 from tui.records.persona import Persona
-from tui.voices.backends import Backend, Json, Prompt, Usage
-from tui.voices.forms import FORMS, FormName, form_after, form_ahead
-from tui.voices.prompting import Knowledge, system_text, user_text
-from tui.voices.replies import interpret, read_said
+from tui.voices.backends import Backend, Json, Prompt, PromptCut, Usage
+from tui.voices.form import SCHEMA, Said, read_said
+from tui.voices.prompting import BUDGET, Knowledge, Request, system_text
+from tui.voices.replies import heard_draft, interpret
+
+_ABOUT_CANDIDATES = r"(?i)候補|candidates\b|backlog|(?:kept|saved|parked) for later"
 
 
 def prompt_for(
-    form: FormName, check_in: CheckIn, scene: Scene, knowledge: Knowledge, look_up: str | None = None
-) -> Prompt:
-    system = system_text(scene.persona, scene.chart.path.parent)
-    found = None if look_up is None else knowledge.look_up(look_up)
-    task, schema = FORMS[form]
-    return Prompt(system, user_text(task, check_in, scene, knowledge, system, found), schema)
+    check_in: CheckIn, scene: Scene, knowledge: Knowledge, budget: int = BUDGET, look_up: str = ""
+) -> tuple[Prompt, Request]:
+    system = system_text(scene.persona, scene.chart.path.parent, budget)
+    room = budget - len(system.encode()) - system.count("\n") - system.count('"')
+    request = Request(check_in, heard_draft(check_in), scene.chart, knowledge, room, look_up)
+    return Prompt(system, request.text, SCHEMA), request
 
 
-class ModelVoice:
-    def __init__(
-        self, backend: Backend, persona: Persona, root: Path, knowledge: Knowledge, used: Callable[[Usage], None]
-    ) -> None:
-        self._backend, self._persona, self._root = backend, persona, root
-        self._knowledge, self._used = knowledge, used
+async def prepare(backend: Backend, persona: Persona, root: Path) -> None:
+    budget = await _budget(backend)
+    await backend.prepare(await off_loop(lambda: system_text(persona, root, budget)), SCHEMA)
 
-    async def prepare(self, check_in: CheckIn | None) -> None:
-        if form := form_ahead(check_in):
-            system = await asyncio.to_thread(system_text, self._persona, self._root)
-            await self._backend.prepare(system, FORMS[form].schema)
 
-    async def reply(self, check_in: CheckIn, scene: Scene, preview: Callable[[str], None]) -> Reply:
-        """One request, and one more when the model needs older records to answer something that the user typed."""
-        form = form_after(check_in) or "talk"
+async def reply(
+    backend: Backend,
+    check_in: CheckIn,
+    scene: Scene,
+    knowledge: Knowledge,
+    preview: Callable[[str], None],
+    used: Callable[[Usage], None],
+) -> Reply:
+    """One request, and at most one more: for records that the model needs, or to fit a smaller context."""
 
-        def on_partial(partial: Json) -> None:
-            if isinstance(say := partial.get("say"), str):
-                preview(say)
+    def on_partial(partial: Json) -> None:
+        if isinstance(say := partial.get("say"), str):
+            preview(say)
 
-        async def ask(look_up: str | None) -> Json:
-            prompt = await asyncio.to_thread(prompt_for, form, check_in, scene, self._knowledge, look_up)
-            return await self._backend.ask(prompt, on_partial, self._used)
+    async def ask(look_up: str = "") -> tuple[Said, Request]:
+        budget = await _budget(backend)
+        prompt, request = await off_loop(lambda: prompt_for(check_in, scene, knowledge, budget, look_up))
+        return read_said(await backend.ask(prompt, on_partial, used)), request
 
-        said = read_said(await ask(None))
-        # A decided action needs no records, which keeps a three-answer check-in within three requests.
-        if said.look_up.strip() and (form != "next" or (said.undecided and check_in.turns[-1].choice is None)):
-            said = read_said(await ask(said.look_up[:100]))
-        action = check_in.answers.action or ""
-        if (await asyncio.to_thread(self._knowledge.withholder))(action) != action:
-            said = replace(said, opener="")  # It would ask about a placeholder.
-        return interpret(form, said, check_in, scene)
+    turn = check_in.turns[-1]
+    if turn.typed and re.search(_ABOUT_CANDIDATES, turn.said):
+        check_in = _asking_for_candidates(check_in)
+    try:
+        said, request = await ask()
+    except PromptCut:
+        said, request = await ask()
+    else:
+        wants_more = said.look_up.strip() or (said.wants_candidates and not check_in.draft.asked_for_candidates)
+        # A turn that settles the action needs no records, which keeps a three-answer check-in within three requests.
+        if turn.typed and wants_more and not interpret(said, check_in, scene.chart, request).draft.action:
+            check_in = _asking_for_candidates(check_in) if said.wants_candidates else check_in
+            said, request = await ask(said.look_up.strip()[:100])
+    return interpret(said, check_in, scene.chart, request)
 
-    async def rest(self) -> None:
-        await self._backend.rest()
+
+def _asking_for_candidates(check_in: CheckIn) -> CheckIn:
+    *earlier, turn = check_in.turns
+    turn = replace(turn, draft=replace(turn.draft, asked_for_candidates=True))
+    return replace(check_in, draft=replace(check_in.draft, asked_for_candidates=True), turns=(*earlier, turn))
+
+
+async def _budget(backend: Backend) -> int:
+    return min(BUDGET, await backend.prompt_room() or BUDGET)

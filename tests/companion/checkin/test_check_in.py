@@ -1,13 +1,13 @@
+import msgspec
 import pytest
 
 from tests.support.charts import ENGLISH, JAPANESE, Sitting, at, bodies, chart_of, make_root, text_of
-from tests.support.home import write
+from tests.support.home import repository, write
+from tests.support.plans import edited
 from tui.base.problem import Problem
-from tui.checkin.state import Choice
+from tui.companion.checkin.commands import Answer, Back, Memo, SetAction, Undo
 from tui.companion.checkin.memos import add_memo
-from tui.companion.checkin.steps import check_ins_path
-from tui.companion.checkin.suggestions import SinceLastCheckIn
-from tui.insight.activity import Activity
+from tui.companion.checkin.open_check_ins import check_ins_path
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_three_answers_leave_exactly_the_expected_files(root, user):
     user.answer("1", "Ship it")
     assert text_of(root) == ENGLISH
     user.now = at("13:20")
-    assert user.answer("1").check_in is None
+    assert user.answer("1").view.conversation is None
     assert text_of(root) == (
         ENGLISH.replace("- 2026-08-10(Mon) 11:00 noted:\n  Meeting at three\n", "")
         .replace("09:00 set:\n  Write the login tests", "13:00 set:\n  Ship it")
@@ -38,10 +38,12 @@ def test_three_answers_leave_exactly_the_expected_files(root, user):
             "  Write the login tests\n  → done\n",
         )
     )
-    assert list(chart_of(root, "chart-archive.md").memos) == [("2026-08-10(Mon) 11:00 noted:", "Meeting at three")]
+    assert list(chart_of(root, "chart-archive.md").memos) == [("2026-08-10(Mon) 11:00 noted:", "Meeting at three", ())]
 
 
-@pytest.mark.parametrize("typed", ["15時まで", "3 tests fail", "1.", "done"])
+@pytest.mark.parametrize(
+    "typed", ["15時まで", "3 tests fail", "1.", "1.5倍になった", "2、3件残った", "1:30 call", "done with half"]
+)
 def test_typed_text_is_the_account_and_no_outcome_is_guessed(root, user, typed):
     user.answer(typed)
     user.pick("Carry on with it")
@@ -51,9 +53,9 @@ def test_typed_text_is_the_account_and_no_outcome_is_guessed(root, user, typed):
 
 
 def test_a_number_with_no_choice_says_so(user):
-    with pytest.raises(Problem, match="1 to 5"):
+    with pytest.raises(Problem, match="1 to 6"):
         user.answer("7")
-    assert not user.wait().check_in.touched
+    assert not user.wait().view.conversation.earlier
     user.answer("1", "Ship it", "3")
     with pytest.raises(Problem, match="nothing to pick"):
         user.answer("1")
@@ -62,14 +64,14 @@ def test_a_number_with_no_choice_says_so(user):
 def test_a_long_history_moves_in_a_step_of_its_own_after_the_save():
     root = make_root(ENGLISH.replace("covered\n", "covered\n" + "- 2025-01-01 09:00 reviewed:\n  Old\n" * 3000))
     user = Sitting(root)
-    assert user.answer("1", "Ship it", "1").overgrown
-    user.desk.trim(user.now)
+    assert user.answer("1", "Ship it", "1").work_is_due
+    user.catch_up()
     assert [len(bodies(chart_of(root, name), "history")) for name in ("chart.md", "chart-archive.md")] == [2, 3000]
 
 
 @pytest.mark.parametrize(("answer", "kept"), [("1", ["Write the login tests"]), ("2", [])])
 def test_replacing_an_unfinished_action_asks_whether_to_park_it(root, user, answer, kept):
-    user.answer("3", "Ask about expiry")
+    user.answer("3", "", "Ask about expiry")
     assert user.step == "park"
     user.answer(answer, "1")
     assert bodies(chart_of(root), "candidates") == [*kept, "Mend the runbook"]
@@ -78,14 +80,14 @@ def test_replacing_an_unfinished_action_asks_whether_to_park_it(root, user, answ
 
 def test_candidates_are_listed_only_on_request_and_the_picked_one_leaves(root, user):
     user.answer("1")
-    assert "runbook" not in str(user.question)
+    assert "runbook" not in str(user.conversation)
     user.pick("Show my candidates")
     user.answer("1", "1")
     assert (chart_of(root).next_action.body, bodies(chart_of(root), "candidates")) == ("Mend the runbook", [])
 
 
 def test_thanks_draw_on_recent_history(user):
-    assert "Read the spec" in user.answer("1").check_in.question.text
+    assert "Read the spec" in user.answer("1").view.conversation.question
 
 
 def test_nothing_for_now_empties_the_action(root, user):
@@ -93,14 +95,15 @@ def test_nothing_for_now_empties_the_action(root, user):
     user.pick("Nothing for now")
     user.answer("1")
     assert chart_of(root).next_action is None
-    assert user.wait("16:00").check_in.answers.step == "next"
+    user.wait("16:00")
+    assert user.step == "next"
 
 
 @pytest.mark.parametrize(
-    ("pick", "action", "account"), [("1", "yes", ""), ("2", "Ship it", "yes"), ("3", "Ship it", "")]
+    ("pick", "action", "account"), [("1", "sure thing", ""), ("2", "Ship it", "sure thing"), ("3", "Ship it", "")]
 )
 def test_text_at_the_read_back_never_saves(root, user, pick, action, account):
-    user.answer("1", "Ship it", "yes")
+    user.answer("1", "Ship it", "sure thing")
     user.answer(pick)
     assert text_of(root) == ENGLISH
     user.answer("1")
@@ -110,18 +113,18 @@ def test_text_at_the_read_back_never_saves(root, user, pick, action, account):
 def test_stepping_back_returns_the_typed_text(user):
     first = user.question
     user.answer("1", "Ship it")
-    assert user.do(user.desk.back).returned == "Ship it"
+    assert user.do(Back()).returned == "Ship it"
     assert user.step == "next"
-    user.do(user.desk.back)
+    user.do(Back())
     assert user.question == first
 
 
 def test_answers_survive_a_restart(root, user):
     user.answer("half of them pass", "Mend the rest")
     again = Sitting(root, "14:10")
-    assert not again.view.arrived
+    assert not again.result.arrived
     again.answer("2", "1")
-    assert last(root) == ("Write the login tests", None, "half of them pass")
+    assert last(root) == ("Write the login tests", "partly", "half of them pass")
     assert chart_of(root).next_action.stamp.at.hour == 13
 
 
@@ -133,7 +136,7 @@ def test_a_crash_between_the_chart_and_the_state_saves_once(root, user, restart)
     saved = text_of(root), text_of(root, "chart-archive.md")
     for path, data in state.items():
         path.write_bytes(data)
-    assert Sitting(root, restart).answer("1").check_in is None
+    assert Sitting(root, restart).answer("1").view.conversation is None
     assert (text_of(root), text_of(root, "chart-archive.md")) == saved
 
 
@@ -141,14 +144,14 @@ def test_memo_written_mid_check_in_stays_unread(root, user):
     user.answer("1")
     add_memo(root, "Meeting at three", at("11:00"))
     add_memo(root, "synced late", at("08-01 09:00"))
-    view = user.answer("Ship it", "1")
-    assert [memo.body for memo in view.unread] == ["synced late", "Meeting at three"]
+    view = user.answer("Ship it", "1").view
+    assert [memo.body for memo in view.memos] == ["synced late", "Meeting at three"]
 
 
-def test_memos_older_than_the_action_of_a_chart_we_take_over_are_filed_unraised():
+def test_memos_older_than_the_action_of_a_chart_we_take_over_are_raised_once():
     root = make_root(JAPANESE.replace("メモ\n", "メモ\n- 2026-08-10 9時記入: 同時\n- 2026-08-10 8時記入: 古い\n"))
     user = Sitting(root)
-    assert [memo.body for memo in user.view.check_in.memos] == ["同時", "15時から会議"]
+    assert [memo.body for memo in user.conversation.memos] == ["同時", "古い", "15時から会議"]
     user.answer("1", "次", "1")
     assert bodies(chart_of(root, "chart-archive.md"), "memos") == ["同時", "古い", "15時から会議"]
 
@@ -167,7 +170,7 @@ def test_an_action_changed_on_disk_is_read_back_and_neither_is_lost(root, user, 
     theirs = write(root / "chart.md", ENGLISH.replace("Write the login tests", "Theirs")).read_text()
     user.answer("1")
     assert text_of(root) == theirs
-    assert ("Changed meanwhile", "Theirs") in user.question.details
+    assert ("Changed meanwhile", "Theirs") in user.conversation.details
     if keep_theirs:
         user.pick("Keep the changed action")
     user.answer("1")
@@ -177,18 +180,18 @@ def test_an_action_changed_on_disk_is_read_back_and_neither_is_lost(root, user, 
 def test_undo_is_the_inverse_change_so_later_edits_survive(root, user):
     user.answer("2", "Ship it", "1", "1")
     write(root / "chart.md", text_of(root).replace("October", "November"))
-    user.do(user.desk.undo)
+    user.do(Undo())
     assert "Ship it" in text_of(root)
     user.answer("1")
     assert text_of(root) == ENGLISH.replace("October", "November")
     assert chart_of(root, "chart-archive.md").memos == ()
-    assert user.do(user.desk.undo).notice == "Nothing to undo."
+    assert user.do(Undo()).notice == "Nothing to undo."
 
 
 def test_undo_refuses_once_the_action_has_changed(root, user):
     user.answer("1", "Ship it", "1")
     edited = write(root / "chart.md", text_of(root).replace("Ship it", "Ship it today")).read_text()
-    user.do(user.desk.undo)
+    user.do(Undo())
     with pytest.raises(Problem, match="backups"):
         user.answer("1")
     assert text_of(root) == edited
@@ -220,7 +223,7 @@ def test_text_between_check_ins_becomes_a_memo_or_the_action(root, pick):
     chart = chart_of(root)
     assert (chart.memos[0] if pick == "memo" else chart.next_action).body == "Try a smaller cache"
     assert chart.memos[-1].body == "Meeting at three"
-    assert user.view.check_in is None
+    assert user.conversation is None
 
 
 def test_with_no_action_the_app_opens_a_check_in_at_once():
@@ -239,14 +242,26 @@ def test_an_answer_never_lands_on_another_question(root, user):
 
 def test_a_candidate_made_the_action_from_a_row_leaves_the_list(root):
     user = Sitting(root, "08:00")
-    user.do(lambda now: user.desk.set_action("Mend the runbook", "", now))
+    user.do(SetAction("Mend the runbook"))
     user.answer("1", "1")
     assert bodies(chart_of(root), "candidates") == ["Write the login tests"]
 
 
-def test_a_suggestion_that_comes_as_enter_is_pressed_does_not_refuse_the_answer(root, user):
-    shown = user.answer("1").check_in.question
-    late = Choice("Read it", "action", "Read it", suggestion="result")
-    user.do(lambda now: user.desk.learn(SinceLastCheckIn(Activity(now, now), (), (late,), root), now))
-    assert user.labels[-1] == "Read it"
-    assert user.do(lambda now: user.desk.answer(shown, "Ship it", now)).check_in.answers.action == "Ship it"
+def test_a_suggestion_that_comes_as_enter_is_pressed_does_not_refuse_the_answer(root, user, home):
+    edited(repository(home / "api") / "a.py", at("10:00"), times=9)
+    shown = user.answer("1").view.conversation
+    user.catch_up()
+    assert user.labels == [*(option.label for option in shown.options), "Look over a.py in api"]
+    with pytest.raises(Problem, match="1 to 2"):
+        user.do(Answer("3", shown.id))
+    user.do(Answer("Ship it", shown.id))
+    assert user.details["Next"] == "Ship it"
+
+
+def test_a_look_and_a_command_after_a_slot_leave_the_announcement_to_the_tick(root, home):
+    app, popup = Sitting(root, "12:00"), Sitting(root, "12:00")
+    files = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    assert msgspec.json.encode(popup.service.look(at("13:01")))
+    assert files == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    assert not popup.service.apply(Memo("From the popup"), at("13:01")).arrived
+    assert app.wait("13:01").arrived

@@ -8,10 +8,9 @@ from tui.base.plain import one_line
 from tui.base.words import count, tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json
-from tui.companion.checkin.memos import sort_memos
 from tui.companion.checkin.timekeeping import when
+from tui.index.ledger import covered_projects
 from tui.records.cowork.request import read_requests
-from tui.records.ledger.projects import covered_projects
 from tui.schedule.journal import next_slot
 
 
@@ -26,7 +25,7 @@ def command(invocation: Invocation, as_json: bool, tmux: bool) -> None:
     now, chart, journal = clock.now(), invocation.chart, invocation.journal.read()
     action = chart.next_action.body if chart.next_action else None
     slot, waiting = next_slot(journal, invocation.timetable, now), journal.is_waiting(now)
-    memos, pending = len(sort_memos(chart, journal)[0]), _open_requests(invocation, now)
+    memos, pending = len(chart.memos), _open_requests(invocation, now)
     if as_json:
         at = slot and slot.astimezone().isoformat(timespec="seconds")
         say_json(

@@ -12,7 +12,6 @@ from tui.base.problem import Problem, naming
 from tui.base.settings import Settings
 from tui.base.words import Language, language
 from tui.companion.chart_warnings import chart_warnings
-from tui.records.chart.backups import keep_backup
 from tui.records.chart.chart import Chart, read_chart
 from tui.records.persona import PLAIN, Persona, choose_persona
 from tui.schedule.timetable import Timetable
@@ -52,7 +51,6 @@ class ChartCache:
             with naming(self.root):
                 self.root.stat()
             self.chart, self.chart_problem, self._read = read_chart(path), "", seen
-            keep_backup(self.root, self.chart.text.encode())
         except Problem as problem:
             self.chart_problem, self._read = str(problem), None
 

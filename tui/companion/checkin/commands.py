@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from msgspec import Struct
 
+from tui.records.chart.vanished import Vanished
 from tui.schedule.journal import LATER
 
 
@@ -13,6 +14,10 @@ class _Command(Struct, frozen=True, tag=True):
 
 class Talk(_Command, frozen=True):
     """Check in now, or take up the check-in that is waiting."""
+
+
+class Leave(_Command, frozen=True):
+    """Close the check-in that `Talk` opened, unless it has an answer."""
 
 
 class Answer(_Command, frozen=True):
@@ -60,4 +65,46 @@ class Memo(_Command, frozen=True):
     project: str = ""
 
 
-Command = Talk | Answer | Pick | Back | Skip | Later | Undo | SetAction | Memo
+class Reword(_Command, frozen=True):
+    """The next action, in place, with no history entry."""
+
+    text: str
+
+
+class SaveNext(_Command, frozen=True):
+    """With no question asked. An unfinished action goes to the history and the candidates."""
+
+    text: str
+
+
+class SaveDone(_Command, frozen=True):
+    """Close the next action as done, with no question asked."""
+
+    account: str = ""
+
+
+class PutBack(_Command, frozen=True):
+    entry: Vanished
+
+
+class LetGo(_Command, frozen=True):
+    entry: Vanished
+
+
+Command = (
+    Talk
+    | Leave
+    | Answer
+    | Pick
+    | Back
+    | Skip
+    | Later
+    | Undo
+    | SetAction
+    | Memo
+    | Reword
+    | SaveNext
+    | SaveDone
+    | PutBack
+    | LetGo
+)

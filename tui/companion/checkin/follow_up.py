@@ -14,10 +14,10 @@ from tui.records.cowork.brief import paste_line
 def follow_up(root: Path, check_in: CheckIn, now: datetime) -> str:
     """A line for the user when a second opinion was asked for. The request holds the action, and none of the chart."""
     note_passes(root, check_in)
-    answers = check_in.answers
-    for proposal in answers.proposals:
-        if proposal.kind == "opinion" and answers.asked:
-            action = answers.asked.body
+    draft = check_in.draft
+    for item in draft.items:
+        if item.kind == "opinion" and draft.asked:
+            action = draft.asked.body
             task = tr(
                 f"Second opinion: {action}\n\nThis has stayed open for several days. "
                 "Look at the project with fresh eyes. Say what may be in the way, "
@@ -26,7 +26,7 @@ def follow_up(root: Path, check_in: CheckIn, now: datetime) -> str:
                 "妨げになっていそうな点と、前に進めるための最小の一歩を挙げてください。",
             )
             try:
-                line = paste_line(new_request(Path(proposal.text), task, now))
+                line = paste_line(new_request(Path(item.text), task, now, private=True))
             except Problem as problem:
                 return tr(
                     f"Saved, but no request was written: {problem}",

@@ -8,13 +8,16 @@ from msgspec import Struct
 from tui.base import places
 from tui.base.problem import file_problem
 from tui.base.words import tr
-from tui.checkin.change import writings
+from tui.checkin.change import filed_memos, writings
 from tui.checkin.state import CheckIn
+from tui.companion.checkin.answered import with_answer_noted
 from tui.records.chart import edits
 from tui.records.chart.chart import Chart
 from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry
+from tui.records.chart.layout import Part
 from tui.records.chart.store import find_memos, history_before, open_chart
+from tui.schedule.timetable import Timetable
 
 KEPT_AT_A_SAVE = timedelta(days=30)
 KEPT_ALWAYS = timedelta(days=7)
@@ -28,6 +31,7 @@ class Saved(Struct, frozen=True):
     inverse: tuple[ChartEdit, ...]
     memos: tuple[Entry, ...]
     read_back: tuple[tuple[str, str], ...]
+    talks: tuple[Entry, ...] = ()
 
 
 class ActionChanged(Exception):
@@ -38,32 +42,37 @@ class ActionChanged(Exception):
 
 
 def is_overgrown(chart: Chart) -> bool:
-    """Such a history is trimmed just after a save, so that the user never waits for it."""
-    section = chart.sections.get("history")
+    """Such a chart is trimmed just after a save, so that the user never waits for it."""
+    return _is_long(chart, "history") or _is_long(chart, "findings")
+
+
+def _is_long(chart: Chart, part: Part) -> bool:
+    section = chart.sections.get(part)
     return section is not None and section.end - section.start > _QUICK_TO_READ
 
 
-def save(root: Path, check_in: CheckIn, now: datetime) -> Saved:
-    inverse: list[ChartEdit] = []
-    memos: list[Entry] = []
+def save(root: Path, check_in: CheckIn, timetable: Timetable, now: datetime) -> tuple[Saved, Chart]:
+    draft, inverse, memos, talks = check_in.draft, list[ChartEdit](), list[Entry](), list[Entry]()
 
     def change(chart: Chart) -> Chart:
-        wanted = [writing.edit for writing in writings(check_in, chart) if writing.edit]
-        if check_in.answers.action is not None and chart.next_action != check_in.answers.theirs:
+        every = [writing.edit for writing in writings(check_in, chart) if writing.edit]
+        wanted = [edit for edit in every if edit.part != "talks"]
+        if draft.action is not None and chart.next_action != draft.theirs:
             if _is_written(chart, wanted):
                 return chart
             raise ActionChanged(chart.next_action)
-        shown = find_memos(chart, (*check_in.memos, *check_in.stale_memos))
+        shown = find_memos(chart, filed_memos(check_in))
         old = [] if is_overgrown(chart) else history_before(chart, now - KEPT_AT_A_SAVE)
-        chart, lines = files.move_to_archive(chart, {"memos": list(shown.values()), "history": old})
+        talks[:] = [edit.new for edit in every if edit.part == "talks" and edit.new]
+        chart, lines = files.move_to_archive(chart, {"memos": list(shown.values()), "history": old}, talks)
         chart, inverse[:] = edits.apply(chart, wanted)
         inverse.extend(ChartEdit("memos", None, memo.entry, index, lines[memo]) for index, memo in shown.items())
         memos[:] = [memo.entry for memo in shown.values()]
-        return chart
+        return chart if draft.action is None else with_answer_noted(chart, timetable, now)
 
     with open_chart(root) as files:
         chart = files.change(change)
-    return Saved(now, chart.next_action, tuple(inverse), tuple(memos), check_in.question.details)
+    return Saved(now, chart.next_action, tuple(inverse), tuple(memos), check_in.question.details, tuple(talks)), chart
 
 
 def _is_written(chart: Chart, wanted: list[ChartEdit]) -> bool:
@@ -96,11 +105,12 @@ def undo(root: Path, saved: Saved) -> None:
         return edits.apply(chart, saved.inverse)[0]
 
     def take_back(archive: Chart) -> Chart:
-        return edits.remove_all(archive, find_memos(archive, saved.memos).values())[0]
+        archive = edits.remove_all(archive, find_memos(archive, saved.memos).values())[0]
+        return edits.apply(archive, [ChartEdit("talks", talk, None) for talk in saved.talks])[0]
 
     with open_chart(root) as files:
         chart = files.change(change)
-        if saved.memos:
+        if saved.memos or saved.talks:
             files.change_archive(chart, take_back)
 
 
@@ -111,8 +121,10 @@ def archive_history(root: Path, before: datetime) -> int:
     def change(chart: Chart) -> Chart:
         nonlocal moved
         old = history_before(chart, before)
-        moved = len(old)
-        return files.move_to_archive(chart, {"history": old})[0]
+        # Findings stay in sight for as long as they slow nothing down.
+        findings = history_before(chart, before, "findings") if _is_long(chart, "findings") else []
+        moved = len(old) + len(findings)
+        return files.move_to_archive(chart, {"history": old, "findings": findings})[0]
 
     with open_chart(root) as files:
         files.change(change)

@@ -1,28 +1,41 @@
 """The whole check-in, for any front end. Its state is on disk and each step takes a lock, so all of them share one."""
 
+import os
 import threading
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
-from itertools import islice
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from tui.base import clock, places
 from tui.base.files import locked, make_private_folder
-from tui.base.problem import Problem
+from tui.base.problem import Problem, tilde
 from tui.base.settings import Settings
 from tui.base.threads import off_loop
 from tui.base.words import tr
-from tui.checkin.state import CheckIn, Question
-from tui.companion.checkin import commands, timekeeping
-from tui.companion.checkin.memos import sort_memos
-from tui.companion.checkin.steps import Steps, check_ins_path
-from tui.companion.checkin.view import Conversation, Exchange, Option, Slot, StepResult, View
+from tui.checkin import machine
+from tui.checkin.state import CheckIn, Choice, Digest, Question
+from tui.checkin.voice import Scene
+from tui.companion.checkin import commands, saving, timekeeping, timing
+from tui.companion.checkin.recalling import Recall
+from tui.companion.checkin.steps import Steps
+from tui.companion.checkin.view import StepResult, View
+from tui.companion.checkin.viewing import Asides, question_id, view_of
+from tui.records.chart import vanished
+from tui.records.chart.backups import keep_backup
+from tui.records.chart.entries import tidy
 from tui.schedule import journal as slots
-from tui.voices.lines import greeting
+from tui.voices.form import is_for_the_model
+
+if TYPE_CHECKING:
+    from tui.companion.model.voice import ModelVoice
 
 _EVIDENCE_KEEPS = timedelta(seconds=60)
+_SECOND = timedelta(seconds=1)
 
 
 class CheckInService:
@@ -31,18 +44,21 @@ class CheckInService:
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
         self._steps = Steps(root, settings)
+        self._recall = Recall(root)
         self._lock = threading.RLock()
-        self._started = self._to_trim = False
-        self._gathered: tuple[object, datetime] | None = None
-        self._asides: tuple[str, ...] = ()
         self._journal = slots.Journal()
-        self._voice: object = None
-        self._failed_at: datetime | None = None
-        self._usage = ""
+        self._started = self._to_trim = False
+        self._about: datetime | None = None
+        """The time of the check-in that the asides and the offers are for."""
+        self._gathered: datetime | None = None
+        self._asides = Asides()
+        self._vanished: tuple[vanished.Vanished, ...] = ()
+        self._backed_up: object = None
+        self._not_upgraded = ""
 
     def paths(self) -> list[Path]:
         """Call `tick` when one of these changes."""
-        return [self.root / places.CHART, slots.journal_path(self.root), check_ins_path(self.root)]
+        return [self.root / places.CHART, self._steps.journal.path, self._steps.open.path]
 
     def next_slot(self, now: datetime) -> datetime | None:
         """When to call `tick` next, as of the last step. It reads no file."""
@@ -56,32 +72,47 @@ class CheckInService:
 
     def tick(self, now: datetime) -> StepResult:
         """Bring the check-in in line with the clock and the files. With no action, the first opens a check-in."""
+        steps = self._steps
         with self._turn(now):
+            arrived = timing.arrive(steps, now)
             if not self._started:
                 self._started = True
-                self._steps.start(now)
-            return self._result(now, arrived=self._steps._keep_time(now))
+                self._ask_afresh()
+                if not (steps.cache.chart.next_action or steps.cache.chart_problem or steps.current()):
+                    steps.talk(now)
+            if self._backed_up is not steps.cache.chart:
+                self._backed_up = steps.cache.chart
+                keep_backup(self.root, steps.cache.chart.text.encode())
+            self._vanished = tuple(vanished.vanished_entries(self.root))
+            return replace(self._result(now), arrived=arrived)
 
     def apply(self, command: commands.Command, now: datetime) -> StepResult:
         """Raises a Problem when it cannot be done, and has then changed nothing."""
         steps = self._steps
         with self._turn(now):
-            steps._returned, steps._overgrown, before = "", False, steps._current()
-            notice = self._carry_out(command, now)
+            before = steps.open.read()
+            notice, returned = self._carry_out(command, now)
             steps.cache.refresh(now)
-            steps._line_up(steps._talks.read().check_in, steps._journal.read().waiting, now)
-            self._to_trim |= steps._overgrown
-            after = steps._current()
-            answered = isinstance(command, commands.Answer | commands.Pick) and after != before
-            return self._result(now, notice or "", steps._returned, model=answered and self._needs_model(after))
+            if steps.open.read().saved not in (None, before.saved):
+                self._to_trim = saving.is_overgrown(steps.cache.chart)
+            timing.line_up(steps, now)
+            self._follow_the_check_in()
+            after, model_is_next = steps.current(), False
+            if not after or after.turns not in [each.turns for each in (before.check_in, before.aside) if each]:
+                self._asides = self._asides._replace(recalled=())
+                if after and after.turns and isinstance(command, commands.Answer | commands.Pick):
+                    model_is_next = self._has_model(after) and is_for_the_model(after)
+                    if not model_is_next:
+                        self._asides = self._asides._replace(recalled=self._recall.strong_match(after))
+            return replace(self._result(now), notice=notice, returned=returned, model_is_next=model_is_next)
 
     def take_settings(self, settings: Settings, now: datetime) -> StepResult:
         """Also after a change of language: an untouched check-in is worded again."""
-        with self._turn(now):
-            self._steps.cache.settings, self._steps.evidence, self._gathered = settings, None, None
-            self._steps.cache.refresh(now)
-            self._steps.ask_afresh(now)
-            return self._result(now)
+        with self._lock:
+            self._steps.cache.settings, self._steps.offers, self._gathered = settings, ((), (), ""), None
+            with self._turn(now):
+                self._ask_afresh()
+                return self._result(now)
 
     def catch_up(self, now: datetime) -> StepResult:
         """The slow work that the user never waits for: trimming the history, and gathering what the agents did."""
@@ -92,87 +123,93 @@ class CheckInService:
         with self._turn(now):
             if self._to_trim:
                 self._to_trim = False
-                steps.trim(now)
-            settings, current = steps.cache.settings, steps._current()
-            if not (current or settings.model.backend != "builtin") or not self._is_stale(current, now):
-                return self._result(now)
-            self._gathered = current and current.at, now
-        evidence = collect(self.root, settings, self._journal.saved_at, steps.cache.chart.next_action, now)
+                saving.archive_history(self.root, now - saving.KEPT_AT_A_SAVE)
+                steps.cache.refresh(now)
+            result, settings, current = self._result(now), steps.cache.settings, steps.current()
+            is_old = self._gathered is not None and abs(now - self._gathered) > _EVIDENCE_KEEPS
+            if not (
+                self._needs_evidence()
+                or (current and is_old)
+                or (self._has_model(None) and (is_old or not self._gathered))
+            ):
+                return result
+            self._gathered, about = now, self._about
+            since, until = timing.digest_start(steps, now), self._digest_end(now)
+            action = steps.cache.chart.next_action
+        found = collect(self.root, settings, since, until, action)
         with self._turn(now):
-            if settings is steps.cache.settings:
-                self._asides = (*evidence.activity.problems[:2], *not_shared(settings, evidence.activity))
-                steps.learn(evidence, now)
+            if settings is steps.cache.settings and about == self._about:
+                steps.offers = found.suggestions, found.accounts, str(found.workplace)
+                self._model.activity = found.activity
+                notes = (*found.activity.problems[:2], *not_shared(settings, found.activity))
+                self._asides = self._asides._replace(notes=notes)
+                if not self._digest_is_final():
+                    steps.take_digest(Digest(found.digest, until))
+                steps.add_late_offers()
             return self._result(now)
 
+    def unstored(self) -> list[str]:
+        """What the user has typed that is held only in memory, because the state folder cannot be written."""
+        with self._lock:
+            kept = self._steps.open.read()
+            drafts = [each.draft for each in (kept.check_in, kept.aside) if each and self._steps.open.problem]
+            return [line.body for draft in drafts for line in draft.lines]
+
+    async def warm(self) -> None:
+        """Load what a model needs, so that the first answer does not wait for it. It starts and sends nothing."""
+        if self._has_model(None):
+            await (await off_loop(lambda: self._model)).warm()
+
     async def prepare(self) -> None:
-        """The user is at the keyboard: get a model ready for their answer, without sending anything."""
-        if self._steps.cache.settings.model.backend != "builtin":
-            await (await off_loop(self._model_voice)).prepare(await off_loop(self._steps._current))  # type: ignore[attr-defined]
+        """The user is at the keyboard: get ready for their answer, without sending anything."""
+        if self._has_model(None):
+            await (await off_loop(lambda: self._model)).prepare()
+        await off_loop(self._recall.read)
 
     async def hear(self, preview: Callable[[str], None]) -> StepResult:
         """The model's turn. `preview` gets as much as it has said. Cancel this, and the built-in question stands.
 
         A failure is a Problem; the built-in voice then finishes that check-in.
         """
-        from tui.companion.model import usage
+        model, check_in, scene = await off_loop(self._for_the_model)
+        reply = await model.reply(check_in, scene, preview) if check_in and check_in.turns else None
 
-        steps = self._steps
-        if check_in := await off_loop(steps._current):
-            try:
-                voice = await off_loop(self._model_voice)
-                reply = await voice.reply(check_in, await off_loop(steps.scene), preview)  # type: ignore[attr-defined]
-            except Problem as problem:
-                self._failed_at = check_in.at
-                carry_on = tr(". The built-in voice carries on.", "。内蔵の話し手で続けます。")
-                raise Problem(f"{problem}{carry_on}") from problem
-
-        def reworded() -> StepResult:
+        def taken() -> StepResult:
             with self._turn(now := clock.now()):
-                if check_in:
-                    steps.reword(check_in, reply, now)
-                    used = usage.by_day().get(check_in.at.astimezone().date(), {}).get(check_in.at)
-                    self._usage = usage.in_words(used) if used else ""
+                if check_in and reply:
+                    self._steps.take_reply(check_in, reply)
+                    self._asides = self._asides._replace(recalled=model.kept_back)
                 return self._result(now)
 
-        return await off_loop(reworded)
+        return await off_loop(taken)
 
     async def rest(self) -> None:
         """Let go of what `prepare` started. For the end of a check-in, a quiet while, and quitting."""
-        if self._voice:
-            await self._voice[1].rest()  # type: ignore[index]
+        self._recall.release()
+        if "_model" in self.__dict__:
+            await self._model.rest()
 
     def prompt(self, now: datetime) -> str:
         """What a model would be sent next, before the user's answer, for the user to read."""
-        import json
+        model, check_in, scene = self._for_the_model()
+        return model.shown_prompt(check_in or CheckIn(now, machine.begin(scene.chart.next_action)), scene)
 
-        from tui.checkin.machine import begin
-        from tui.companion.model.sharing import SharedKnowledge
-        from tui.voices.forms import form_ahead
-        from tui.voices.model import prompt_for
+    @cached_property
+    def _model(self) -> "ModelVoice":
+        from tui.companion.model.voice import ModelVoice
 
-        steps = self._steps
-        scene = steps.scene()
-        check_in = steps._current() or CheckIn(now, begin(scene.chart.next_action), Question(""), memos=scene.unread)
-        prompt = prompt_for(form_ahead(check_in) or "next", check_in, scene, SharedKnowledge(steps))
-        user = json.dumps(json.loads(prompt.user), ensure_ascii=False, indent=1)
-        return f"# system\n{prompt.system}\n\n# user\n{user}\n\n# schema\n{json.dumps(prompt.schema)}"
+        return ModelVoice(self._steps.cache, self._recall)
 
-    def _model_voice(self) -> object:
-        from tui.companion.model import usage
-        from tui.companion.model.sharing import SharedKnowledge
-        from tui.voices.backends import Usage, open_backend
-        from tui.voices.model import ModelVoice
+    def _has_model(self, check_in: CheckIn | None) -> bool:
+        if self._steps.cache.settings.model.backend == "builtin":
+            return False
+        return check_in is None or check_in.at != self._model.failed_at
 
-        steps = self._steps
-        model, persona = wanted = steps.cache.settings.model, steps.cache.persona
-
-        def used(some: Usage) -> None:
-            usage.record(current.at if (current := steps._current()) else clock.now(), some)
-
-        if not self._voice or self._voice[0] != wanted:  # type: ignore[index]
-            backend = open_backend(model, persona.model)
-            self._voice = wanted, ModelVoice(backend, persona, self.root, SharedKnowledge(steps), used)
-        return self._voice[1]  # type: ignore[index]
+    def _for_the_model(self) -> tuple["ModelVoice", CheckIn | None, Scene]:
+        with self._lock:
+            if self._not_upgraded:  # The chart may still lack the marks that say what is not to be sent.
+                raise Problem(self._not_upgraded)
+            return self._model, self._steps.current(), self._steps.scene()
 
     @contextmanager
     def _turn(self, now: datetime) -> Iterator[None]:
@@ -180,111 +217,121 @@ class CheckInService:
             with suppress(Problem):  # Without a state folder there is nobody to share with.
                 stack.enter_context(locked(make_private_folder(places.root_state(self.root) / "turn")))
             self._steps.cache.refresh(now)
+            self._upgrade(now)
+            timing.settle(self._steps, now)
             yield
 
-    def _carry_out(self, command: commands.Command, now: datetime) -> str | None:
-        steps = self._steps
+    def _upgrade(self, now: datetime) -> None:
+        steps, state = self._steps, places.root_state(self.root)
+        self._not_upgraded = ""
+        if any(os.path.exists(state / name) for name in ("check-in.json", "borrowed.json")):
+            from tui.companion.checkin.upgrade import upgrade
+
+            try:
+                upgrade(self.root, steps.open)
+            except Problem as problem:
+                self._not_upgraded = str(problem)
+            steps.cache.refresh(now)
+            kept = steps.open.read()
+            old = {"check_in": kept.check_in, "aside": kept.aside}
+            steps.keep(**{name: steps.asked(each) for name, each in old.items() if each and not each.question.text})
+
+    def _carry_out(self, command: commands.Command, now: datetime) -> tuple[str, str]:
+        """A line to show, and text for the text box."""
+        steps, notice = self._steps, ""
         match command:
             case commands.Talk():
                 steps.talk(now)
+            case commands.Leave():
+                if not (current := steps.open.read().check_in) or not current.touched:
+                    steps.journal.update(lambda old: replace(old, waiting=None))
             case commands.Answer(text, question):
-                return steps.answer(self._shown(question), text, now)
+                return steps.answer(*self._shown(question), text, now)
             case commands.Pick(index, question):
-                return steps.answer(self._shown(question), str(index + 1), now)
+                return steps.answer(*self._shown(question), str(index + 1), now)
             case commands.Back():
-                steps.back(now)
+                return "", steps.back()
             case commands.Skip():
-                return steps.skip(now)
-            case commands.Later():
-                return steps.later(now)
+                notice = timekeeping.skip(steps.journal, steps.cache.timetable, now)
+            case commands.Later(length):
+                notice = timekeeping.remind_later(steps.journal, length, now)
             case commands.Undo():
-                return steps.undo(now)
+                notice = steps.undo(now)
             case commands.SetAction(text, project):
-                steps.set_action(text, project, now)
+                steps.offer_action(text, _marks(project), now)
             case commands.Memo(text, project):
-                return steps.memo(text, project, now)
-        return None
+                notice = steps.memo(text, _marks(project), now)
+            case commands.Reword(text):
+                steps.reword(text)
+                notice = tr("Reworded.", "書き直しました。")
+            case commands.SaveNext(text):
+                steps.save_at_once(now, Choice("", "action", tidy(text)))
+            case commands.SaveDone(account):
+                steps.save_at_once(now, Choice("", "outcome", "done", account=tidy(account)), Choice("", "nothing"))
+            case commands.PutBack(entry):
+                vanished.put_back(self.root, entry)
+                notice = tr("Put back.", "元に戻しました。")
+            case commands.LetGo(entry):
+                vanished.let_go(self.root, entry)
+        if self._vanished:
+            self._vanished = tuple(vanished.vanished_entries(self.root))
+        return notice, ""
 
-    def _shown(self, question: str) -> Question | None:
-        if not question:
-            return None
-        current, shown = self._steps._current(), int(question.partition("-")[0])
-        if not current or _id(current, shown) != question:
+    def _shown(self, question: str) -> tuple[CheckIn | None, Question | None]:
+        """The check-in that an answer is for, and its question as the user saw it."""
+        current = self._steps.current() if question else self._steps.open.read().aside
+        if not question and not current:
+            return None, None
+        shown = int(question.partition("-")[0] or 0)
+        if not current or question_id(current, shown) != question:
             raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
-        return Question(current.question.text, current.question.choices[:shown], current.question.details)
+        return current, replace(current.question, choices=current.question.choices[:shown])
 
-    def _needs_model(self, check_in: CheckIn | None) -> bool:
-        from tui.voices.forms import form_after
+    def _ask_afresh(self) -> None:
+        if (check_in := self._steps.open.read().check_in) and not check_in.touched:
+            self._steps.keep(check_in=self._steps.asked(check_in))
 
-        if not check_in or self._steps.cache.settings.model.backend == "builtin" or check_in.at == self._failed_at:
+    def _digest_end(self, now: datetime) -> datetime:
+        """The ledger and git keep whole seconds, so only a whole second can end one digest and start the next.
+
+        Until the user answers, the second that is still running is shown too.
+        """
+        check_in, whole = self._steps.open.read().check_in, now.replace(microsecond=0)
+        if check_in and check_in.answered_at:
+            return max(whole, check_in.digest.until) if check_in.digest else whole
+        return whole if whole == now else whole + _SECOND
+
+    def _digest_is_final(self) -> bool:
+        """Once it reaches the first answer. What came later could be out of sight, and is left for the next."""
+        check_in = self._steps.open.read().check_in
+        if not (check_in and check_in.answered_at and check_in.digest):
             return False
-        return form_after(check_in) is not None
+        return check_in.digest.until > check_in.answered_at - _SECOND
 
-    def _is_stale(self, current: CheckIn | None, now: datetime) -> bool:
-        gathered = self._gathered
-        return not gathered or gathered[0] != (current and current.at) or abs(now - gathered[1]) > _EVIDENCE_KEEPS
+    def _needs_evidence(self) -> bool:
+        check_in = self._steps.open.read().check_in
+        if not (current := self._steps.current()):
+            return False
+        if self._gathered is None or (current == check_in and not current.digest):
+            return True
+        answered_at = current.answered_at if current == check_in else None
+        return answered_at is not None and self._gathered < answered_at and not self._digest_is_final()
 
-    def _result(
-        self, now: datetime, notice: str = "", returned: str = "", *, arrived: bool = False, model: bool = False
-    ) -> StepResult:
-        current = self._steps._current()
-        is_new = current is not None and (not self._gathered or self._gathered[0] != current.at)
-        if is_new:
-            self._steps.evidence, self._asides, self._usage = None, (), ""
-        return StepResult(self._view(now), notice, returned, arrived, model, is_new or self._to_trim)
+    def _follow_the_check_in(self) -> None:
+        if (current := self._steps.current()) and current.at != self._about:
+            self._about, self._gathered, self._asides, self._steps.offers = current.at, None, Asides(), ((), (), "")
+
+    def _result(self, now: datetime) -> StepResult:
+        timing.line_up(self._steps, now)
+        self._follow_the_check_in()
+        return StepResult(self._view(now), work_is_due=self._to_trim or self._needs_evidence())
 
     def _view(self, now: datetime) -> View:
-        steps = self._steps
-        cache, current = steps.cache, steps._current()
-        chart, timetable = cache.chart, cache.timetable
-        self._journal = journal = steps._journal.read()
-        recent, away = islice(chart.history(), 30), timetable.away(now)
-        conversation = self._conversation(current) if current else None
-        return View(
-            now=now,
-            language=cache.settings.language or chart.own_language,
-            readable=not cache.chart_problem,
-            action=chart.next_action,
-            waiting=(),
-            memos=sort_memos(chart, journal)[0],
-            slots=tuple(Slot(slot, journal.marks.get(slot)) for slot in timetable.slots_on(now.date())),
-            is_asking=journal.waiting is not None,
-            next_slot=slots.next_slot(journal, timetable, now),
-            coming=timekeeping.coming(journal, timetable, now),
-            away_until=away and away.end,
-            today=tuple(past for past in recent if past.reviewed_at and past.reviewed_at.date() == now.date())[::-1],
-            conversation=conversation,
-            problems=tuple(filter(None, (*cache.problems, str(steps._journal.problem or steps._talks.problem or "")))),
-        )
-
-    def _conversation(self, check_in: CheckIn) -> Conversation:
-        steps, question = self._steps, check_in.question
-        greets = not steps._talks.read().aside
-        if any(choice.move == "nothing" for choice in question.choices):
-            hint = tr("Type the next action, or a number", "次のアクションを入力するか、番号で選択")
-        else:
-            hint = (
-                tr("A number, or your own words", "番号か、自由に入力")
-                if question.choices
-                else tr("Type here", "ここに入力")
-            )
-        return Conversation(
-            at=check_in.at,
-            greeting=greeting(steps.cache.persona, check_in.at.astimezone()) if greets else "",
-            notes=(*(steps.evidence.digest if steps.evidence and greets else ()), *self._asides),
-            memos=check_in.memos,
-            earlier=tuple(Exchange(turn.question.text, turn.said) for turn in check_in.turns),
-            recalled=steps.kept_back,
-            question=question.text,
-            details=question.details,
-            options=tuple(Option(choice.label, choice.reason) for choice in question.choices),
-            hint=hint,
-            usage=self._usage,
-            id=_id(check_in, len(question.choices)),
-        )
+        self._journal, asides = self._steps.journal.read(), self._asides
+        if "_model" in self.__dict__:
+            asides = asides._replace(usage=self._model.usage_at(self._about))
+        return view_of(self._steps, asides, self._vanished, now)
 
 
-def _id(check_in: CheckIn, shown: int) -> str:
-    question = check_in.question
-    asked = len(check_in.turns), question.text, question.details, [choice.label for choice in question.choices[:shown]]
-    return f"{shown}-{zlib.crc32(ascii(asked).encode()):08x}"
+def _marks(project: str) -> tuple[str, ...]:
+    return (tilde(project),) if project else ()

@@ -1,287 +1,225 @@
-"""Holding check-ins. The state is on disk and each step takes a lock, so two apps on one root share one check-in."""
+"""What each command does to the open check-ins and the chart. The service holds the lock around every step."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from tui.base import places
-from tui.base.files import locked, make_private_folder
 from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.state import KeptState
 from tui.base.words import tr
 from tui.checkin import machine
-from tui.checkin.state import Answers, CheckIn, Choice, Opener, Question, Step, Turn, still_asked
+from tui.checkin.parts import edited_part
+from tui.checkin.plain_answers import meaning
+from tui.checkin.state import ENDINGS, CheckIn, Choice, Digest, Draft, Marks, Question, Step, Turn
 from tui.checkin.voice import Reply, Scene
 from tui.companion.checkin import saving, timekeeping
+from tui.companion.checkin.answered import newest_entry
 from tui.companion.checkin.chart_cache import ChartCache
-from tui.companion.checkin.memos import MOST_MEMOS, add_memo, sort_memos
-from tui.companion.checkin.old_view import View
-from tui.companion.model.provenance import note_borrowed
-from tui.records.chart.entries import tidy
+from tui.companion.checkin.lists import put_entry
+from tui.companion.checkin.memos import add_memo, due_memos
+from tui.companion.checkin.open_check_ins import OpenCheckIns, check_ins_path
+from tui.records.chart.entries import Entry, tidy
 from tui.schedule import journal as slots
 from tui.schedule.journal import Journal, journal_path
 from tui.voices import builtin
-from tui.voices.lines import greeting
-
-if TYPE_CHECKING:
-    from tui.companion.checkin.suggestions import SinceLastCheckIn
-
-
-class OpenCheckIns(Struct, frozen=True):
-    check_in: CheckIn | None = None
-    """Shown while the journal says that one is waiting. After a skip, one with answers is kept for the next slot."""
-    aside: CheckIn | None = None
-    """Begun by typing, by a row or by undo. It is shown in front of the check-in."""
-    opener: Opener = Opener()
-    saved: saving.Saved | None = None
-
-
-def check_ins_path(root: Path) -> Path:
-    return places.root_state(root) / "check-in.json"
 
 
 class Steps:
-    """One thread at a time. A step raises a Problem when it cannot be done, and has then changed nothing."""
+    """A step raises a Problem when it cannot be done, and has then changed nothing. Some return a line to show."""
 
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
         self.cache = ChartCache(root, settings)
-        self.evidence: SinceLastCheckIn | None = None
-        self.kept_back: tuple[str, ...] = ()
-        """What a look-up for the last answer found in projects that the model may not see."""
-        self._journal = KeptState(journal_path(root), Journal)
-        self._talks = KeptState(check_ins_path(root), OpenCheckIns)
-        self._returned, self._overgrown = "", False
+        self.journal = KeptState(journal_path(root), Journal)
+        self.open = KeptState(check_ins_path(root), OpenCheckIns)
+        self.offers: tuple[tuple[Choice, ...], tuple[Choice, ...], str] = (), (), ""
+        """The suggestions, the accounts and the workplace of `Scene`."""
 
-    def do(self, step: Callable[[datetime], str | None], now: datetime) -> View:
-        """Take one of the steps below, then bring the check-in in line with the clock and the files."""
-        with ExitStack() as stack:
-            with suppress(Problem):  # Without a state folder there is nobody to share with.
-                stack.enter_context(locked(make_private_folder(places.root_state(self.root) / "turn")))
-            self.cache.refresh(now)
-            self._returned, self._overgrown = "", False
-            notice = step(now)
-            self.cache.refresh(now)
-            arrived = self._keep_time(now)
-            view = self._view(now)._replace(arrived=arrived, notice=notice or "")
-            return view._replace(returned=self._returned, overgrown=self._overgrown)
+    def current(self) -> CheckIn | None:
+        kept = self.open.read()
+        return kept.aside or (kept.check_in if self.journal.read().waiting else None)
 
-    def ask_afresh(self, now: datetime) -> None:
-        """Word an untouched check-in again, since the language or the persona may have changed."""
-        if (check_in := self._talks.read().check_in) and not check_in.touched:
-            self._keep(check_in=self._asked(check_in))
+    def scene(self) -> Scene:
+        suggestions, accounts, workplace = self.offers
+        return Scene(self.cache.chart, self.cache.persona, suggestions, accounts, self.open.read().opener, workplace)
 
-    def start(self, now: datetime) -> None:
-        self.ask_afresh(now)
-        if not (self.cache.chart.next_action or self.cache.chart_problem or self._current()):
-            journal = self._journal.read()
-            if slots.arrive(journal, self.cache.timetable, None, now).waiting is None:
-                self.talk(now)
+    def keep(self, **changes: object) -> None:
+        self.open.update(lambda old: replace(old, **changes))
+
+    def put(self, check_in: CheckIn | None) -> None:
+        self.keep(**{"aside" if self.open.read().aside else "check_in": check_in})
+
+    def asked(self, check_in: CheckIn, reply: Reply | None = None) -> CheckIn:
+        return replace(check_in, question=builtin.ask(check_in, self.scene(), reply))
+
+    def begin(self, at: datetime, step: Step | None = None) -> CheckIn:
+        """A whole check-in, with its memos and the words of one that was skipped, unless it is entered at a step."""
+        chart, skipped = self.cache.chart, self.open.read().skipped
+        draft = machine.begin(chart.next_action, step)
+        if step:
+            return CheckIn(at, draft) if step == "talk" else self.asked(CheckIn(at, draft))
+        if skipped:
+            draft = replace(draft, lines=skipped.lines, items=tuple(i for i in skipped.items if i.kind != "opinion"))
+        if skipped and skipped.asked == draft.asked:
+            draft = replace(draft, account=skipped.account, account_projects=skipped.account_projects)
+        memos, carried = due_memos(chart, at.astimezone().date()), tuple(line.body for line in draft.lines)
+        return self.asked(CheckIn(at, draft, memos=memos, carried=carried))
 
     def talk(self, now: datetime) -> None:
         if self.cache.chart_problem:
             raise Problem(self.cache.chart_problem)
-        self._journal.update(lambda old: old if old.is_waiting(now) else slots.opened(old, now))
+        self.journal.update(lambda old: old if old.is_waiting(now) else slots.opened(old, now))
 
-    def skip(self, now: datetime) -> str:
-        return timekeeping.skip(self._journal, self.cache.timetable, now)
-
-    def later(self, now: datetime) -> str:
-        return timekeeping.remind_later(self._journal, now)
-
-    def undo(self, now: datetime) -> str | None:
-        talks, skip = self._talks.read(), slots.undoable_skip(self._journal.read(), now)
-        if skip and (not talks.saved or skip.at >= talks.saved.at):
-            return timekeeping.undo_skip(self._journal, now)
-        if not talks.saved or talks.aside:
+    def undo(self, now: datetime) -> str:
+        kept, skip = self.open.read(), slots.undoable_skip(self.journal.read(), now)
+        if skip and (not kept.saved or skip.at >= kept.saved.at):
+            return timekeeping.undo_skip(self.journal, now)
+        if not kept.saved or kept.aside:
             return tr("Nothing to undo.", "取り消せるものはありません。")
-        self._keep(aside=CheckIn(now, Answers("undo"), builtin.ask_to_undo(talks.saved.read_back)))
-        return None
+        self.keep(aside=CheckIn(now, Draft("undo"), builtin.ask_to_undo(kept.saved.read_back)))
+        return ""
 
-    def trim(self, now: datetime) -> None:
-        saving.archive_history(self.root, now - saving.KEPT_AT_A_SAVE)
-
-    def set_action(self, text: str, project: str, now: datetime) -> None:
+    def offer_action(self, text: str, projects: Marks, now: datetime) -> None:
         """From a row: the same machine, entered at `next`."""
-        aside = self._talks.read().aside
-        begun = aside if aside and aside.touched else self._begin(now, "next")
-        self._keep(aside=self._advanced(begun, Choice(text, "action", tidy(text), project=project), None))
+        aside = self.open.read().aside
+        begun = aside if aside and aside.touched else self.begin(now, "next")
+        self.keep(aside=self._advanced(begun, Choice(text, "action", tidy(text), projects=projects), "", now))
 
-    def memo(self, text: str, project: str, now: datetime) -> str:
-        note_borrowed(self.root, tidy(text), project)
-        add_memo(self.root, text, now)
+    def save_at_once(self, now: datetime, *choices: Choice) -> None:
+        """For a command that says all there is to say. Whatever is open stays open."""
+        if self.cache.chart_problem:
+            raise Problem(self.cache.chart_problem)
+        draft = replace(machine.begin(self.cache.chart.next_action), park=True)
+        for choice in choices:
+            draft = machine.advance(draft, choice)
+        try:
+            self._store(self.asked(CheckIn(now, draft)), now, self.open.read())
+        except saving.ActionChanged as changed:
+            raise Problem(
+                tr("the next action has just changed; try again", "次のアクションが変更されました。やり直してください")
+            ) from changed
+
+    def reword(self, text: str) -> None:
+        """A check-in that is under way goes on about the new words."""
+        if not (old := self.cache.chart.next_action):
+            raise Problem(tr("there is no next action to reword", "書き直す次のアクションがありません"))
+        if not (body := tidy(text)):
+            raise Problem(
+                tr("the action is empty; nothing was changed", "アクションが空のため、何も変更しませんでした")
+            )
+        put_entry(self.root, "next", old, body)
+        new = old._replace(body=body)
+
+        def moved(draft: Draft) -> Draft:
+            action = body if draft.action == old.body else draft.action
+            return replace(draft, asked=new, theirs=new, action=action) if draft.asked == old else draft
+
+        def followed(check_in: CheckIn | None) -> CheckIn | None:
+            if not check_in or check_in.draft.asked != old:
+                return check_in
+            turns = tuple(
+                replace(turn, draft=moved(turn.draft), question=Question(turn.question.text)) for turn in check_in.turns
+            )
+            return self.asked(replace(check_in, draft=moved(check_in.draft), turns=turns))
+
+        kept = self.open.read()
+        self.keep(
+            check_in=followed(kept.check_in), aside=followed(kept.aside), skipped=kept.skipped and moved(kept.skipped)
+        )
+
+    def memo(self, text: str, projects: Marks, now: datetime) -> str:
+        add_memo(self.root, text, now, projects)
         return tr("Memo saved.", "メモを保存しました。")
 
-    def answer(self, shown: Question | None, given: Choice | str, now: datetime) -> str | None:
-        """`shown` is the question that the user was looking at, so an answer never lands on another.
+    def answer(self, check_in: CheckIn | None, shown: Question | None, text: str, now: datetime) -> tuple[str, str]:
+        """A line to show, and text for the text box. With no check-in, the text begins a talk."""
+        current = check_in or self.begin(now, "talk")
+        if not (typed := tidy(text)):
+            if current.draft.step != "account":
+                return "", ""
+            typed = "1"
+        choice, says_more = meaning(current.draft, shown or current.question, typed)
+        if choice.move in ENDINGS:
+            return self._end(current, choice, now), ""
+        advanced = self._advanced(current, choice, typed if says_more else "", now)
+        self.put(advanced) if check_in else self.keep(aside=advanced)
+        return "", edited_part(advanced.draft).text if advanced.draft.step == "retype" else ""
 
-        With none, the text begins a talk, in front of any check-in that arrived while it was being typed.
-        """
-        current = self._current() if shown else self._talks.read().aside
-        if not still_asked(shown, current.question if current else None):
-            raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
-        check_in, self.kept_back = current or self._begin(now, "talk"), ()
-        picked = given if isinstance(given, Choice) else machine.numbered_choice(shown or check_in.question, given)
-        if picked and picked.move in ("save", "memo", "undo", "close"):
-            return self._end(check_in, picked, now)
-        typed = None if picked else tidy(str(given))
-        advanced = self._advanced(check_in, picked or Choice("", "text", typed or ""), typed)
-        self._put(advanced) if current else self._keep(aside=advanced)
-        return None
-
-    def back(self, now: datetime) -> None:
-        if not (current := self._current()):
-            return
-        self.kept_back = ()
+    def back(self) -> str:
+        """Gives the typed text that was taken back."""
+        if not (current := self.current()):
+            return ""
         if turn := current.turns[-1] if current.turns else None:
-            self._returned = "" if turn.choice else turn.said
-            answers = replace(turn.answers, theirs=current.answers.theirs)
-            self._put(replace(current, answers=answers, question=turn.question, turns=current.turns[:-1]))
-        if self._talks.read().aside and len(current.turns) <= 1:
-            self._keep(aside=None)
+            draft = replace(turn.draft, theirs=current.draft.theirs)
+            before = replace(current, draft=draft, question=turn.question, turns=current.turns[:-1])
+            self.put(before if turn.question.choices else self.asked(before))
+        if self.open.read().aside and len(current.turns) <= 1:
+            self.keep(aside=None)
+        return turn.said if turn and turn.typed else ""
 
-    def reword(self, before: CheckIn, reply: Reply, now: datetime) -> None:
-        """Put a model's words on the question, unless the check-in has moved on."""
-        if (current := self._current()) and current.turns == before.turns:
-            check_in = replace(current, answers=reply.answers)
-            self._put(replace(check_in, question=builtin.ask(check_in, self.scene(), reply.say, reply.choices)))
+    def take_reply(self, before: CheckIn, reply: Reply) -> None:
+        """Put a model's turn in the place of ours, unless the check-in has moved on."""
+        if (current := self.current()) and current.turns == before.turns:
+            self.put(self.asked(replace(current, draft=reply.draft), reply))
 
-    def learn(self, evidence: "SinceLastCheckIn", now: datetime) -> None:
-        """Suggestions that come after their question go below its choices, so that no number changes."""
-        self.evidence = evidence
-        current = self._current()
-        if current and current.answers.step == "next":
+    def take_digest(self, digest: Digest) -> None:
+        if check_in := self.open.read().check_in:
+            self.keep(check_in=replace(check_in, digest=digest))
+
+    def add_late_offers(self) -> None:
+        """Offers that come after their question go below its choices, so that no number changes."""
+        if (current := self.current()) and current.draft.step in ("progress", "account", "next"):
             known = current.question.choices
             if not any(choice.suggestion or choice.move == "opinion" for choice in known):
-                fresh = builtin.ask(current, self.scene()).choices
+                fresh = self.asked(current).question.choices
                 late = [choice for choice in fresh if choice.suggestion or choice.move == "opinion"]
-                self._put(replace(current, question=replace(current.question, choices=(*known, *late))))
+                self.put(replace(current, question=replace(current.question, choices=(*known, *late))))
 
-    def scene(self) -> Scene:
-        chart = self.cache.chart
-        unread = sort_memos(chart, self._journal.read())[0]
-        scene = Scene(chart, self.cache.persona, unread, opener=self._talks.read().opener)
-        if not self.evidence:
-            return scene
-        return scene._replace(suggestions=self.evidence.suggestions, workplace=str(self.evidence.workplace))
+    def _advanced(self, check_in: CheckIn, choice: Choice, typed: str, now: datetime) -> CheckIn:
+        draft = machine.advance(check_in.draft, choice)
+        if typed:
+            draft = machine.with_line(check_in.draft, draft, typed)
+        turn = Turn(check_in.draft, check_in.question, typed or choice.label, choice, bool(typed))
+        turns, answered_at = (*check_in.turns, turn), check_in.answered_at or now
+        return self.asked(replace(check_in, draft=draft, turns=turns, answered_at=answered_at))
 
-    def _current(self) -> CheckIn | None:
-        talks = self._talks.read()
-        return talks.aside or (talks.check_in if self._journal.read().waiting else None)
-
-    def _keep(self, **changes: object) -> None:
-        self._talks.update(lambda old: replace(old, **changes))
-
-    def _put(self, check_in: CheckIn | None) -> None:
-        self._keep(**{"aside" if self._talks.read().aside else "check_in": check_in})
-
-    def _asked(self, check_in: CheckIn) -> CheckIn:
-        return replace(check_in, question=builtin.ask(check_in, self.scene()))
-
-    def _begin(self, at: datetime, step: Step | None = None) -> CheckIn:
-        """A whole check-in, with its greeting and memos, unless it is entered at a step."""
-        chart = self.cache.chart
-        unread, stale = sort_memos(chart, self._journal.read())
-        shown = () if step else unread[:MOST_MEMOS]
-        check_in = CheckIn(at, machine.begin(chart.next_action, step), Question(""), (), shown, stale)
-        return check_in if step == "talk" else self._asked(check_in)
-
-    def _advanced(self, check_in: CheckIn, choice: Choice, typed: str | None) -> CheckIn:
-        answers = machine.advance(check_in.answers, choice)
-        note_borrowed(self.root, choice.value, choice.project)
-        turn = Turn(check_in.answers, check_in.question, typed or choice.label, None if typed else choice)
-        return self._asked(replace(check_in, answers=answers, turns=(*check_in.turns, turn)))
-
-    def _end(self, check_in: CheckIn, choice: Choice, now: datetime) -> str | None:
+    def _end(self, check_in: CheckIn, choice: Choice, now: datetime) -> str:
         if choice.move == "save":
             return self._save(check_in, now)
-        said = self.memo(choice.value, "", now) if choice.move == "memo" else None
-        if choice.move == "undo" and (saved := self._talks.read().saved):
+        said = self.memo(choice.value, (), now) if choice.move == "memo" else ""
+        if choice.move == "undo" and (saved := self.open.read().saved):
             saving.undo(self.root, saved)
-            self._keep(saved=None)
+            self.keep(saved=None)
             said = tr("The save is undone.", "保存を取り消しました。")
-        self._keep(aside=None)
+        self.keep(aside=None)
         return said
 
     def _save(self, check_in: CheckIn, now: datetime) -> str:
         from tui.companion.checkin.follow_up import follow_up
 
+        kept = self.open.read()
+        if kept.aside:
+            rest = replace(kept, aside=None)
+        else:
+            told_until = check_in.digest.until if check_in.digest else kept.told_until
+            rest = replace(kept, check_in=None, skipped=None, told_until=told_until)
         try:
-            saved = saving.save(self.root, check_in, now)
+            self._store(check_in, now, rest)
         except saving.ActionChanged as changed:
-            self._put(self._asked(replace(check_in, answers=replace(check_in.answers, theirs=changed.theirs))))
+            self.put(self.asked(replace(check_in, draft=replace(check_in.draft, theirs=changed.theirs))))
             return tr(
                 "The next action changed meanwhile. Nothing is saved yet.",
                 "途中で次のアクションが変更されました。まだ保存していません。",
             )
-        talks, self._overgrown = self._talks.read(), saving.is_overgrown(self.cache.chart)
-        behind = talks.check_in if talks.aside else None
-        if check_in.answers.action is not None and not (behind and behind.touched):
-            self._journal.update(lambda old: slots.saved(old, saved.action, now))
-            behind = None
-        self._talks.write(OpenCheckIns(behind, None, check_in.answers.opener or talks.opener, saved))
         return follow_up(self.root, check_in, now) or builtin.farewell(check_in, self.scene())
 
-    def _keep_time(self, now: datetime) -> bool:
-        """Says whether a slot or a reminder has just come."""
-        timetable, action = self.cache.timetable, self.cache.chart.next_action
-        check_in, before = self._talks.read().check_in, self._journal.read()
-        under_way = check_in is not None and check_in.touched
-
-        def kept(journal: Journal) -> Journal:
-            if not under_way:
-                return slots.withdraw(journal, timetable, action, now)
-            return slots.opened(journal, now) if journal.waiting and not journal.is_waiting(now) else journal
-
-        settled = self._journal.update(kept) if before.waiting else before
-        journal = settled
-        if slots.arrive(settled, timetable, action, now) != settled:
-            journal = self._journal.update(lambda old: slots.arrive(old, timetable, action, now))
-        self._line_up(check_in, journal.waiting, now)
-        return journal.waiting is not None and journal.waiting != settled.waiting
-
-    def _line_up(self, check_in: CheckIn | None, waiting: datetime | None, now: datetime) -> None:
-        if (aside := self._talks.read().aside) and (at := max(aside.at, waiting or aside.at)).date() < now.date():
-            self._keep(aside=self._asked(replace(aside, at=now)))
-        elif aside and at != aside.at:
-            self._keep(aside=self._asked(replace(aside, at=at)))
-        if check_in and check_in.touched:
-            if waiting and waiting != check_in.at:
-                retimed = replace(check_in, at=waiting)
-                self._keep(check_in=self._asked(retimed) if retimed.question.details else retimed)
-        elif not waiting or self.cache.chart_problem:
-            self._keep(check_in=None) if check_in else None
-        elif not check_in or (check_in.at, check_in.answers.asked) != (waiting, self.cache.chart.next_action):
-            self._keep(check_in=self._begin(waiting))
-
-    def _view(self, now: datetime) -> View:
-        cache, journal, current = self.cache, self._journal.read(), self._current()
-        chart, timetable = cache.chart, cache.timetable
-        today = [
-            past for past in islice(chart.history(), 30) if past.reviewed_at and past.reviewed_at.date() == now.date()
-        ]
-        greets = current is not None and not self._talks.read().aside
-        hello = greeting(cache.persona, current.at.astimezone()) if current and greets else ""
-        problems = (*cache.problems, str(self._journal.problem or self._talks.problem or ""))
-        return View(
-            now=now,
-            chart=chart,
-            readable=not cache.chart_problem,
-            unread=sort_memos(chart, journal)[0],
-            journal=journal,
-            timetable=timetable,
-            slots=tuple((slot, journal.marks.get(slot)) for slot in timetable.slots_on(now.date())),
-            next_slot=slots.next_slot(journal, timetable, now),
-            away=timetable.away(now),
-            today=tuple(reversed(today)),
-            check_in=current,
-            greeting=hello,
-            problems=tuple(filter(None, problems)),
-        )
+    def _store(self, check_in: CheckIn, now: datetime, rest: OpenCheckIns) -> None:
+        """`rest` is what stays open afterwards."""
+        saved, chart = saving.save(self.root, replace(check_in, at=min(check_in.at, now)), self.cache.timetable, now)
+        if check_in.draft.action is not None and not (rest.check_in and rest.check_in.touched):
+            newest: Entry | None = newest_entry(chart)
+            self.journal.update(lambda old: slots.saved(old, newest, now))
+            rest = replace(rest, check_in=None)
+        self.open.write(replace(rest, opener=check_in.draft.opener or rest.opener, saved=saved))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from tui.base.clock import parse_when
@@ -55,9 +55,9 @@ def _name(skip: Skip, now: datetime) -> str:
     return tr(f"the {when(skip.slot, now)} check-in", f"{when(skip.slot, now)} のチェックイン")
 
 
-def remind_later(file: StateFile[Journal], now: datetime) -> str:
-    file.update(lambda old: slots.postponed(old, now))
-    at = when(now + slots.LATER, now)
+def remind_later(file: StateFile[Journal], length: timedelta, now: datetime) -> str:
+    file.update(lambda old: slots.postponed(old, length, now))
+    at = when(now + length, now)
     return tr(f"I will come back at {at}.", f"{at} にもう一度お知らせします。")
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from tui.base.words import Language
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import Past
+from tui.records.chart.vanished import Vanished
 from tui.schedule.journal import Mark
 
 
@@ -71,6 +72,8 @@ class View(Struct, frozen=True):
     """Today's history, oldest first."""
     conversation: Conversation | None
     problems: tuple[str, ...]
+    vanished: tuple[Vanished, ...] = ()
+    """Entries of ours that an outside save has dropped, as of the last tick."""
 
 
 class StepResult(Struct, frozen=True):

@@ -10,7 +10,8 @@ from tui.base.files import edit_text, make_private_folder
 from tui.base.project import project_at
 from tui.base.settings import Settings
 from tui.base.words import tr
-from tui.companion.checkin.steps import Steps
+from tui.companion.checkin.commands import Talk
+from tui.companion.checkin.service import CheckInService
 from tui.companion.cowork import requests as cowork
 from tui.companion.demo import story
 from tui.companion.demo.repository import DemoCommit, backdate, make_repository
@@ -66,8 +67,8 @@ def fill(home: Path, now: datetime) -> Path:
 
     root = make_private_folder(home.resolve() / "itako")
     edit_chart(root, lambda chart: list(_entries(chart, [*starts, last_talk], today[0].at(0.5))))
-    desk = Steps(root, Settings())
-    desk.do(desk.talk, now)  # At any hour, even before the first slot, the demo opens on a check-in.
+    # At any hour, even before the first slot, the demo opens on a check-in.
+    CheckInService(root, Settings()).apply(Talk(), now)
     return root
 
 

@@ -1,24 +1,25 @@
 """Which projects a model may be told about, and what it is told."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from tui.base import clock
+from tui.base.matching import terms_of
 from tui.base.plain import one_line
 from tui.base.problem import tilde
-from tui.base.project import Project
 from tui.base.settings import Settings, change_setting
 from tui.base.words import tr
-from tui.companion.checkin.steps import Steps
-from tui.companion.model.provenance import borrowed_words, withholding
+from tui.checkin.state import Marks
+from tui.companion.checkin.recalling import Recall
 from tui.insight.activity import Activity
 from tui.insight.digest import facts
-from tui.insight.search import search
+from tui.insight.search import Hit, search
+from tui.records.chart.entries import Entry
 from tui.records.scope import Scope, shared_folders
+from tui.voices.prompting import Told
 
-_MOST_HITS, _MOST_BESIDE = 8, 3
+_MOST_HITS, _MOST_BESIDE, _MOST_WORDS, _MOST_LOOKED_AT = 8, 3, 3, 200
 
 
 def toggle_sharing(settings: Settings, folder: Path) -> Settings:
@@ -43,45 +44,46 @@ def not_shared(settings: Settings, activity: Activity) -> list[str]:
 
 
 class SharedKnowledge:
-    """Reads the settings at each use, so that a leave which was withdrawn holds from the next request."""
+    """For one turn of a model, so that a leave which was withdrawn holds from the next."""
 
-    def __init__(self, desk: Steps) -> None:
-        self._desk = desk
+    def __init__(self, root: Path, settings: Settings, activity: Activity | None, recall: Recall) -> None:
+        self._root, self._activity, self._recall = root, activity, recall
+        self._scope = Scope(settings, "model")
+        self.kept_back: tuple[str, ...] = ()
+        """What a look-up found in projects that the model may not see."""
 
-    @property
-    def _scope(self) -> Scope:
-        return Scope(self._desk.cache.settings, "model")
+    def sees(self, text: str, projects: Marks) -> bool:
+        return self._scope.sees_words(text, projects)
 
-    def facts(self, limit: int) -> str:
-        evidence = self._desk.evidence
-        return facts(evidence.activity.only(self._scope.sees), limit) if evidence else ""
+    def facts(self, limit: int) -> Told:
+        if not self._activity:
+            return Told("")
+        activity = self._activity.only(self._scope.sees)
+        return Told(text := facts(activity, limit), tuple(tilde(project.main) for project in activity.projects if text))
 
-    def look_up(self, words: str) -> list[str]:
-        cache = self._desk.cache
-        candidates = {
-            line.strip() for entry in cache.chart.entries("candidates") for line in entry.body.split("\n")
-        } - {""}
-        scope, find = self._scope, partial(search, cache.root, words, clock.now())
-        private = (hit for hit in find(Scope(cache.settings)) if hit.project and not scope.sees(hit.project))
-        self._desk.kept_back = tuple(
+    def recall(self, typed: str, action: str) -> Iterable[Entry]:
+        found = (each.entry for each in self._recall.bearing_on(typed, action))
+        return (entry for entry in found if self.sees(entry.body, entry.projects))
+
+    def filed_memos(self) -> Iterable[Entry]:
+        return self._recall.filed_memos(clock.now())
+
+    def look_up(self, words: str) -> list[Told]:
+        private = (hit for hit in self._hits(words, Scope(self._scope.settings)) if not self._scope.sees(hit.project))
+        self.kept_back = tuple(
             tr("Only for you: ", "モデルには見せていません: ") + one_line(f"{hit.line} ({tilde(hit.path)})")
             for hit in islice(private, _MOST_BESIDE)
         )
-        hits = find(scope)
-        found = (
-            f"{hit.date} {hit.source}: {hit.entry or hit.line}"
-            for hit in hits
-            if hit.source != "chart" or not any(hit.line.rstrip().endswith(line) for line in candidates)
-        )
-        return list(dict.fromkeys(islice(found, _MOST_HITS)))
-
-    def withholder(self) -> Callable[[str], str]:
-        scope = self._scope
-        private = [
-            text
-            for text, folder in borrowed_words(self._desk.root).read().items()
-            if not scope.sees(Project(Path(folder), Path(folder), True)) or scope.hides_line(text, Path(folder))
+        return [
+            Told(f"{hit.date} {hit.source}: {one_line(hit.line, 400)}", (tilde(hit.project.main),))
+            for hit in islice(self._hits(words, self._scope), _MOST_HITS)
+            if hit.project
         ]
-        # A model may have worded it while it still had leave to know the action.
-        opener = self._desk.scene().opener
-        return withholding([*private, opener.question.text] if opener.action in private else private)
+
+    def _hits(self, words: str, scope: Scope) -> Iterator[Hit]:
+        """In projects. The lines with all the words, or if there are none, those with any."""
+        for queries in dict.fromkeys([(words,), tuple(terms_of(words)[:_MOST_WORDS])]):
+            hits = (hit for query in queries for hit in search(self._root, query, clock.now(), scope) if hit.project)
+            if first := next(hits, None):
+                yield from (first, *islice(hits, _MOST_LOOKED_AT))
+                return
