@@ -3,8 +3,8 @@ import sys
 
 from tests.support.home import write
 from tests.support.ledger import recorded, run_hook, shell_hook
+from tui.agents.claude_code.setup import installation, settings_path
 from tui.agents.doctor import findings
-from tui.agents.install.change import installation, settings_path
 from tui.base import clock
 
 

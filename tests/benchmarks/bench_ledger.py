@@ -14,7 +14,7 @@ from tests.support.app import open_app
 from tests.support.home import ITAKO, repository, write
 from tests.support.ledger import JQ_REPORT, add, edit_payload, line, record, shell_hook
 from tests.support.scope import scope_of
-from tui.agents.install.commands import edit_hook
+from tui.agents.claude_code.wiring import edit_hook
 from tui.base import clock
 from tui.records.ledger.hotspots import TodaysHotspots
 from tui.records.ledger.read import edits_between

@@ -8,8 +8,9 @@ import pytest
 
 from tests.support.home import CHECKOUT, ITAKO, itako, public_samples, write
 from tests.support.ledger import edit_payload, recorded, run_hook, shell_hook
-from tui.agents.install import commands, skills
-from tui.agents.install.change import installation, removal
+from tui.agents.claude_code import own_hooks, wiring
+from tui.agents.claude_code.setup import installation, removal
+from tui.agents.install import commands
 from tui.base import clock
 from tui.base.problem import Problem
 
@@ -39,7 +40,7 @@ def test_install_shows_the_change_and_asks_first(settings):
     assert "--yes" in itako("install", status=1).stderr
     assert not settings.parent.exists()
     itako("install", input="y\n")
-    assert set(json.loads(settings.read_text())["hooks"]) == {"PostToolUse", *commands.OTHER_EVENTS}
+    assert set(json.loads(settings.read_text())["hooks"]) == set(wiring.EVENTS)
     assert "Nothing to change" in itako("install").stdout
     itako("uninstall", "--yes")
     assert not settings.exists()
@@ -139,11 +140,11 @@ def test_a_hand_made_hook_that_is_kept_leaves_only_bash_to_ours(settings):
     theirs = {"matcher": "Edit|Write", "hooks": [{"type": "command", "command": str(shell_hook())}]}
     write(settings, json.dumps({"hooks": {"PostToolUse": [theirs]}}))
     assert "Replace it?" in itako("install", input="n\ny\n").stdout
-    assert edit_groups(settings) == [theirs, {"matcher": "Bash", "hooks": [commands.edit_hook()]}]
+    assert edit_groups(settings) == [theirs, {"matcher": "Bash", "hooks": [wiring.edit_hook()]}]
 
 
 def test_a_hook_that_only_reads_the_ledger_is_not_taken_for_a_writer():
-    assert not commands.writes_ledger({"command": "wc -l ~/.claude/ledger/*.jsonl >> ~/counts"})
+    assert not own_hooks.writes_ledger({"command": "wc -l ~/.claude/ledger/*.jsonl >> ~/counts"})
 
 
 def test_installing_from_another_place_replaces_our_old_hooks_and_skills(settings, monkeypatch):
@@ -152,7 +153,7 @@ def test_installing_from_another_place_replaces_our_old_hooks_and_skills(setting
         install()
     install()
     assert len(edit_groups(settings)) == 1
-    assert all("/old place" not in path.read_text() for path in (settings, *skills.shipped()))
+    assert all("/old place" not in path.read_text() for path in (settings, *settings.parent.glob("skills/*/*")))
 
 
 def test_skills_name_the_command_and_those_of_the_user_are_never_touched(settings):

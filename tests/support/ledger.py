@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.home import write
-from tui.agents.install import commands
+from tui.agents.claude_code.wiring import edit_hook
 from tui.base import places
 
 SHELL_HOOK = """#!/usr/bin/env bash
@@ -69,7 +69,7 @@ def edit_payload(file, **more):
     return base | {"tool_input": {"file_path": str(file)}} | more
 
 
-def run_hook(payload, hook=commands.edit_hook, **options):
+def run_hook(payload, hook=edit_hook, **options):
     """Run a hook as Claude Code does, and check that the agent would notice nothing."""
     data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
     done = subprocess.run(hook()["command"], shell=True, input=data, capture_output=True, timeout=120, **options)

@@ -1,1 +1,1 @@
-"""What runs inside Claude Code: hooks, their installer, and skills."""
+"""Coding agents: an adapter for each, and what is the same for all of them: hooks, sessions, the installer."""

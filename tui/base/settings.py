@@ -72,6 +72,14 @@ class Notify(_Table, frozen=True):
     bell: Annotated[bool, _about("Ring the terminal bell, which flags a hidden tmux window.")] = True
     desktop: Annotated[bool, _about("Send a desktop notice. It holds none of your text.")] = True
     command: Annotated[tuple[str, ...], _about("Also run this argument list, without a shell.")] = ()
+    agents: Annotated[
+        bool,
+        _about("One notice when a session has waited 10 s or failed, or after two minutes if its pane is in view."),
+    ] = True
+
+
+class Sessions(_Table, frozen=True):
+    keep_text: Annotated[bool, _about("Keep prompts and replies after the agent has deleted its own history.")] = False
 
 
 class Ledger(_Table, frozen=True):
@@ -87,6 +95,7 @@ class Settings(_Table, frozen=True):
     model: Model = field(default_factory=Model)
     notify: Notify = field(default_factory=Notify)
     ledger: Ledger = field(default_factory=Ledger)
+    sessions: Sessions = field(default_factory=Sessions)
     keys: Annotated[dict[str, str], _about('Another chord for an action: `skip = "ctrl+g"`.')] = {}
 
 

@@ -11,8 +11,8 @@ import pytest
 from tests.support.home import public_samples, write
 from tests.support.ledger import add, edit_payload, line, needs, recorded, run_hook, shell_hook
 from tui.agents import failures
+from tui.agents.claude_code import wiring
 from tui.agents.hooks import start_edit
-from tui.agents.install import commands
 from tui.base import clock, places, words
 from tui.records.ledger import append
 
@@ -137,7 +137,7 @@ def test_the_hook_needs_no_path_and_ignores_the_projects_own_modules(home, monke
 def test_hooks_whose_python_is_gone_still_exit_0(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/no such/python")
     run_hook(edit_payload("/a"))
-    run_hook({"hook_event_name": "Stop"}, commands.other_hook)
+    run_hook({"hook_event_name": "Stop"}, wiring.other_hook)
     assert recorded() == []
 
 
@@ -150,7 +150,7 @@ def test_eight_writers_of_long_lines_half_of_them_shell_hooks_lose_nothing(each)
 
     def writer(number):
         for file in files[number]:
-            run_hook(edit_payload(file), commands.edit_hook if number % 2 else lambda: theirs)
+            run_hook(edit_payload(file), wiring.edit_hook if number % 2 else lambda: theirs)
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(writer, range(8)))

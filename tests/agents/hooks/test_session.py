@@ -8,7 +8,7 @@ import pytest
 from tests.support.home import configure, git, itako, repository, write
 from tests.support.plans import checklist, commit, edited
 from tui.agents.hooks.session import handle
-from tui.base import clock
+from tui.base import clock, words
 from tui.records.logs import project_of
 from tui.records.plan import finished_between
 from tui.records.sessions import process
@@ -217,7 +217,7 @@ def test_excluded_files_are_in_no_report_plan_or_briefing(home, tree):
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_briefing_stays_within_its_limit_and_keeps_the_last_session_whole(home, tree, language):
-    configure(f'language = "{language}"')
+    words.speak(language)
     write(tree / "PLAN.md", f"## Verify\n`make {'x' * 190}`\n- [ ] {'長' * 5000}\n")
     for session in "abcde":
         for number in range(5):
@@ -232,4 +232,4 @@ def test_briefing_stays_within_its_limit_and_keeps_the_last_session_whole(home, 
 def test_odd_payloads_do_no_harm(home, tree, fields):
     for event in ("SessionStart", "Stop", "SessionEnd"):
         assert handle(payload(event, tree) | fields, clock.now()) == ""
-    assert {path.name for path in home.iterdir()} <= {"api", ".local"}
+    assert {path.name for path in home.iterdir()} <= {"api", ".local", ".cache"}

@@ -7,7 +7,7 @@ import pytest
 from tests.support.home import repository, write
 from tests.support.ledger import run_hook
 from tui.agents import failures
-from tui.agents.install.commands import other_hook
+from tui.agents.claude_code.wiring import other_hook
 from tui.base import clock
 from tui.records.logs import project_of, title_of
 

@@ -1,1 +1,1 @@
-"""What Claude Code runs. Nothing is imported here, because the edit hook starts without site-packages."""
+"""What an agent runs. Nothing is imported here, because the edit hook starts without site-packages."""

@@ -1,35 +1,28 @@
-"""Every hook but the edit hook: `python -m tui.agents.hooks`. It always exits 0, since 2 would steer the agent."""
+"""Every hook but the edit hook: `python -m tui.agents.hooks [AGENT]`. It always exits 0, since 2 steers an agent."""
 
 import gc
 import sys
 from contextlib import suppress
 
-from tui.agents.hooks.payload import read_payload, text
+from tui.agents.hooks.payload import calling_agent_name, read_payload, text
 
-
-def _answer(event: str, payload: dict[str, object]) -> str:
-    from tui.base import clock
-
-    if event == "SubagentStop":
-        from tui.agents.hooks.subagent import file_report
-
-        file_report(payload, clock.now())
-        return ""
-    from tui.agents.hooks.session import handle
-
-    return "ready" if event == "Doctor" else handle(payload, clock.now())
+_LOCK_TIMEOUT = 0.2
+"""Seconds. A hook meets a few locks at most, so it waits less than one in all."""
 
 
 def main() -> None:
     gc.disable()
-    event = "Claude Code"
+    event = agent = calling_agent_name()
     try:
         from tui.agents.hooks.language import speak_as_set
+        from tui.agents.hooks.session import handle
+        from tui.base import clock, files
 
+        files.LOCK_TIMEOUT = _LOCK_TIMEOUT
         speak_as_set()
         payload = read_payload()
         event = text(payload, "hook_event_name") or event
-        if answer := _answer(event, payload):
+        if answer := "ready" if event == "Doctor" else handle(payload, clock.now(), agent):
             sys.stdout.buffer.write(answer.encode(errors="replace") + b"\n")
             sys.stdout.flush()
     except Exception as error:

@@ -1,64 +1,74 @@
-"""The hooks at a session's start, at the end of each turn, before compaction, and at its end."""
+"""What every hook but the edit hook does, whichever agent runs it."""
 
 import os
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from tui.agents.hooks.language import speak_as_set
-from tui.agents.hooks.payload import text as field_text
+from tui.agents import events
+from tui.agents.adapter import Adapter
+from tui.agents.adapters import ADAPTERS
+from tui.agents.events import Event
+from tui.agents.recorder import record
 from tui.base.problem import Problem
 from tui.base.project import project_at
 from tui.base.settings import load_settings
-from tui.records.plan.finding import find_plans, modified, read_plan
-from tui.records.plan.sightings import sight
-from tui.records.plan.versions import in_tree
-from tui.records.scope import Scope
-from tui.records.sessions.evidence import LedgerDays
-from tui.records.sessions.life import Recorder
-from tui.records.sessions.session import Session
+from tui.records.sessions.run import Run
+from tui.records.sessions.store import Store
+
+_READING = 0.1
+"""Seconds that a hook spends on histories. What is left waits for the next hook, or for the app."""
+_WORTH_A_REPORT = (events.TurnEnded, events.TurnFailed, events.Checkpoint, events.Ended)
 
 
-def handle(payload: dict[str, Any], now: datetime) -> str:
+def handle(payload: dict[str, object], now: datetime, agent: str = "claude-code") -> str:
     """Returns what the hook prints."""
+    adapter = ADAPTERS[agent]
+    told = (event for event in adapter.hooks().events_of(payload) if os.path.isabs(event.cwd) and "\0" not in event.cwd)
+    return "".join([_handle(adapter, event, now) for event in told])
 
-    def text(key: str) -> str:
-        return field_text(payload, key).encode(errors="replace").decode()
 
-    session_id, event = text("session_id"), text("hook_event_name")
-    if not session_id or not os.path.isabs(text("cwd")):
-        return ""
-    settings = load_settings()
-    speak_as_set()
-    project, evidence = project_at(Path(text("cwd"))), LedgerDays(Scope(settings), now)
-    recorder = Recorder(session_id, project, text("transcript_path"), evidence)
-    match event:
-        case "SessionStart":
-            from tui.insight.briefing import briefing
+def _handle(adapter: Adapter, event: Event, now: datetime) -> str:
+    is_forgotten = Store().is_forgotten((adapter.name, event.session))
+    is_kept = bool(event.session) and not is_forgotten
+    if isinstance(event, events.Started) and event.session:
+        from tui.agents.briefing import briefing_in
 
-            with suppress(Problem):  # A full disk should not cost the session its briefing.
-                recorder.start()
-            context = briefing(project, evidence, session_id)
-            output = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": context}}
-            return msgspec.json.encode(output).decode() if context else ""
-        case "Stop":
-            _look_at_plans(recorder.turn_ended(text("last_assistant_message")))
-        case "StopFailure":
-            _look_at_plans(recorder.turn_failed(text("last_assistant_message") or text("error")))
-        case "PreCompact":
-            _look_at_plans(recorder.checkpoint())
-        case "SessionEnd":
-            _look_at_plans(recorder.end())
+        with suppress(Problem):  # A full disk should not cost the session its briefing.
+            if is_kept:
+                record(adapter, event, now)
+        text = briefing_in(Path(event.cwd), load_settings(), now, event.session, seconds=_READING)
+        return text and adapter.hooks().reply(text)
+    if isinstance(event, events.SubagentReport):
+        from tui.agents.hooks.subagent import file_report
+
+        if not is_forgotten and (log := file_report(event, now)) and is_kept:
+            record(adapter, event, now, log)
+    elif is_kept:
+        run = record(adapter, event, now)
+        if isinstance(event, _WORTH_A_REPORT):
+            _report(run, now)
     return ""
 
 
-def _look_at_plans(session: Session) -> None:
+def _report(run: Run, now: datetime) -> None:
+    from tui.agents.live import status_of
+    from tui.agents.refresh import refresh_some
+
+    settings = load_settings()
+    problems = refresh_some(settings, now, [status_of(run)], seconds=_READING).problems
+    _look_at_plans(project_at(Path(run.cwd)).tree, run)
+    if problems:
+        raise problems[0]
+
+
+def _look_at_plans(tree: Path, run: Run) -> None:
     """Dates the ticks that the agent has not committed."""
-    tree = session.project.tree
+    from tui.records.plan.finding import find_plans, modified, read_plan
+    from tui.records.plan.sightings import sight
+    from tui.records.plan.versions import in_tree
+
     for path in find_plans(tree):
-        if modified(path) >= int(session.resumed) and in_tree(tree, path):
+        if modified(path) >= int(run.started) and in_tree(tree, path):
             with suppress(Problem):
-                sight(tree, read_plan(path), watched=session.watched)
+                sight(tree, read_plan(path), watched=run.watched)

@@ -1,1 +1,1 @@
-"""Wiring our hooks and skills into Claude Code's user settings, and taking them out again."""
+"""Wiring our hooks and skills into an agent's settings, and taking them out again."""

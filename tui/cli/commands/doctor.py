@@ -35,6 +35,7 @@ def command(invocation: Invocation) -> None:
     found += _tried(tr("state", "状態"), doctor.state)
     found += _tried(tr("notices", "通知"), lambda: notify.findings(chosen))
     found += _tried(tr("hooks", "フック"), hooks.findings)
+    found += _tried(tr("histories", "履歴"), lambda: hooks.history_findings(chosen, clock.now()))
     found += _tried(tr("model", "モデル"), lambda: model.findings(chosen))
     levels = {"ok": "ok", "note": tr("note", "参考"), "fault": tr("FAULT", "問題")}
     rows = [(levels[each.level], each.subject, tr("; ", "。").join(filter(None, each[2:]))) for each in found]

@@ -1,16 +1,20 @@
 """`itako-tui install`."""
 
 import sys
+from collections.abc import Sequence
 
 import click
 
-from tui.agents.install.change import Change, installation, read_settings
-from tui.agents.install.wiring import hand_made
+from tui.agents.adapter import Adapter
+from tui.agents.adapters import ADAPTERS, found_adapters
+from tui.agents.install.change import Change
 from tui.base import clock
 from tui.base.plain import one_line
 from tui.base.problem import Problem, tilde
 from tui.base.words import tr
 from tui.cli.output import say
+
+agent_option = click.option("--agent", type=click.Choice(list(ADAPTERS)), help="Only this agent.")
 
 
 def _agrees(question: str) -> bool:
@@ -24,15 +28,15 @@ def _agrees(question: str) -> bool:
     return answer.strip().lower() in ("y", "yes", "ｙ", "はい")
 
 
-def carry_out(change: Change, done: str, *, yes: bool, dry_run: bool = False) -> None:
-    for line in change.describe():
+def carry_out(changes: Sequence[Change], done: str, *, yes: bool, dry_run: bool = False) -> None:
+    for line in (line for change in changes for line in change.describe()):
         say(line)
-    if change.is_empty:
+    if all(change.is_empty for change in changes):
         say(tr("Nothing to change.", "変更はありません。"))
     elif dry_run or not (yes or _agrees(tr("Make this change?", "この変更を行いますか?"))):
         say(tr("Nothing was changed.", "何も変更していません。"))
     else:
-        if backup := change.apply(clock.now()):
+        for backup in (backup for change in changes for backup in change.apply(clock.now())):
             say(tr(f"Your settings as they were: {tilde(backup)}", f"変更前の設定: {tilde(backup)}"))
         say(done)
 
@@ -40,10 +44,21 @@ def carry_out(change: Change, done: str, *, yes: bool, dry_run: bool = False) ->
 @click.command()
 @click.option("--yes", "-y", is_flag=True, help="Do not ask. This also replaces a hand-made ledger hook.")
 @click.option("--dry-run", is_flag=True, help="Only show the change.")
-def command(yes: bool, dry_run: bool) -> None:
-    """Add our hooks and skills to Claude Code's user settings."""
-    replace = True
-    if theirs := ", ".join(one_line(line, 100) for line in hand_made(read_settings()[1])):
+@agent_option
+def command(yes: bool, dry_run: bool, agent: str | None) -> None:
+    """Add our hooks and skills to the user settings of the coding agents on this machine."""
+    adapters = [ADAPTERS[agent]] if agent else found_adapters()
+    changes = [each.setup().installation(replace=_replaces(each, agreed=yes or dry_run)) for each in adapters]
+    names = tr(", ", "、").join(adapter.label for adapter in adapters)
+    done = tr(
+        f"Installed. It takes effect in new {names} sessions; `itako-tui doctor` tests it.",
+        f"登録しました。新しい {names} のセッションから有効です。`itako-tui doctor` で確認できます。",
+    )
+    carry_out(changes, done, yes=yes, dry_run=dry_run)
+
+
+def _replaces(adapter: Adapter, *, agreed: bool) -> bool:
+    if theirs := ", ".join(one_line(line, 100) for line in adapter.setup().rival_hooks()):
         say(
             tr(
                 f"A hook of yours already writes the ledger: {theirs}\n"
@@ -52,9 +67,5 @@ def command(yes: bool, dry_run: bool) -> None:
                 "置き換えても uninstall で元に戻せます。残す場合、こちらは Bash での変更だけを記録します。",
             )
         )
-        replace = yes or dry_run or _agrees(tr("Replace it?", "置き換えますか?"))
-    done = tr(
-        "Installed. It takes effect in new Claude Code sessions; `itako-tui doctor` tests it.",
-        "登録しました。新しい Claude Code のセッションから有効です。`itako-tui doctor` で確認できます。",
-    )
-    carry_out(installation(replace=replace), done, yes=yes, dry_run=dry_run)
+        return agreed or _agrees(tr("Replace it?", "置き換えますか?"))
+    return True

@@ -12,7 +12,7 @@ from tui.base import places
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import FileEdit, Tail
+from tui.records.ledger.read import FileEdit, HistoryEdits, Tail, no_history
 from tui.records.ledger.report import by_file
 from tui.records.scope import Scope
 
@@ -82,8 +82,8 @@ def hotspots(edits: Iterable[FileEdit], most: int | None = None) -> list[Hotspot
 class TodaysHotspots:
     """The top of today's ranking, for the side pane. A refresh costs only what was appended since the last."""
 
-    def __init__(self, scope: Scope, most: int = 50) -> None:
-        self._tail = Tail(scope)
+    def __init__(self, scope: Scope, most: int = 50, history: HistoryEdits = no_history) -> None:
+        self._tail = Tail(scope, history)
         self._most = most
         self._ranking = Ranking(most)
 

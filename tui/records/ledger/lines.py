@@ -14,7 +14,7 @@ from typing import Annotated, BinaryIO, NamedTuple
 
 import msgspec
 
-from tui.base.files import read_bytes
+from tui.base.files import exists, read_bytes
 from tui.base.problem import file_problem, naming
 from tui.base.words import tr
 from tui.records.ledger.append import LINE_LIMIT
@@ -32,6 +32,7 @@ class FileEdit(msgspec.Struct, frozen=True, gc=False):
     session: str = ""
     agent: str = ""
     tool: str = ""
+    harness: str = "claude-code"
 
     @property
     def at(self) -> datetime:
@@ -62,14 +63,14 @@ class Bookmark(NamedTuple):
 
 _decoder = msgspec.json.Decoder(FileEdit)
 # What jq writes for a field that a payload lacks.
-_UNKNOWN = re.compile(rb'("(?:session|agent|tool)": ?)null')
+_UNKNOWN = re.compile(rb'("(?:session|agent|tool|harness)": ?)null')
 _UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.MsgspecError)  # TypeError: a time with no zone.
 
 
 class LedgerFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        if not os.path.isfile(path):  # Opening a named pipe would wait for a writer.
+        if exists(path) and not os.path.isfile(path):  # Opening a named pipe would wait for a writer.
             raise file_problem(path, tr("not an ordinary file", "通常のファイルではありません"))
         with naming(path):
             self._file: BinaryIO = open(path, "rb")  # noqa: SIM115

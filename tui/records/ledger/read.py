@@ -2,26 +2,52 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from itertools import chain
 from pathlib import Path
 
 from tui.base import clock, places
+from tui.base.files import exists
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import count, tr
 from tui.records.ledger.index import blocks_between, overlaps
 from tui.records.ledger.lines import Block, Bookmark, FileEdit, LedgerFile
 from tui.records.scope import Scope
 
-__all__ = ["Edits", "FileEdit", "Tail", "edits_between", "file_of", "files_between", "skipped"]
+__all__ = [
+    "Edits",
+    "FileEdit",
+    "HistoryEdits",
+    "Tail",
+    "edits_between",
+    "file_of",
+    "files_between",
+    "may_exist",
+    "no_history",
+    "skipped",
+]
 
 Span = tuple[datetime, datetime]
+HistoryEdits = Callable[[datetime, datetime], Mapping[int, FileEdit]]
+"""Gives the edits of that time that are known only from an agent's history, each under a lasting number."""
+
+
+def no_history(_start: datetime, _end: datetime) -> Mapping[int, FileEdit]:
+    return {}
 
 
 def file_of(utc_day: date) -> Path:
     return places.ledger_folder() / f"{utc_day}.jsonl"
+
+
+def may_exist(path: Path) -> bool:
+    """Behind a folder that cannot be entered it may, and reading it then names the cause."""
+    try:
+        return exists(path)
+    except Problem:
+        return True
 
 
 def files_between(start: datetime, end: datetime) -> list[Path]:
@@ -31,10 +57,10 @@ def files_between(start: datetime, end: datetime) -> list[Path]:
         first -= timedelta(days=1)
     if (last - first).days < 40:
         days = (first + timedelta(days=n) for n in range((last - first).days + 1))
-        return [path for path in map(file_of, days) if os.path.exists(path)]
+        return [path for path in map(file_of, days) if may_exist(path)]
     folder = places.ledger_folder()
     with naming(folder):
-        names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+        names = sorted(os.listdir(folder)) if exists(folder) and os.path.isdir(folder) else []
     dated = (name for name in names if re.fullmatch(r"\d{4}-\d\d-\d\d\.jsonl", name))
     return [folder / name for name in dated if str(first) <= name[:10] <= str(last)]
 
@@ -53,6 +79,10 @@ def _select(block: Block, span: Span | None, scope: Scope) -> list[FileEdit]:
     if span and not span[0].timestamp() <= block.extent.first <= block.extent.last < span[1].timestamp():
         start, end = (moment.astimezone(UTC) for moment in span)  # Moments in one zone compare many times faster.
         edits = [edit for edit in edits if start <= datetime.fromisoformat(edit.ts) < end]
+    return _seen(edits, scope)
+
+
+def _seen(edits: list[FileEdit], scope: Scope) -> list[FileEdit]:
     if scope.hides_anything and (hidden := set(filter(scope.hides, {edit.file for edit in edits}))):
         edits = [edit for edit in edits if edit.file not in hidden]
     return edits
@@ -66,7 +96,8 @@ def skipped(bad_lines: int) -> str:
 class Edits:
     """A stream of edits in file order. Once it has been read, `bad_lines` and `problems` say what was skipped."""
 
-    def __init__(self, files: Iterable[Path], span: Span | None, scope: Scope) -> None:
+    def __init__(self, files: Iterable[Path], span: Span | None, scope: Scope, others: Iterable[FileEdit] = ()) -> None:
+        self._others = list(others)
         self.files = list(files)
         self.bad_lines = 0
         self.problems: list[Problem] = []
@@ -78,6 +109,7 @@ class Edits:
 
     def _batches(self) -> Iterator[list[FileEdit]]:
         self.bad_lines, self.problems = 0, []
+        yield _seen(self._others, self._scope)
         for path in self.files:
             try:
                 with LedgerFile(path) as file:
@@ -88,15 +120,17 @@ class Edits:
                 self.problems.append(problem)
 
 
-def edits_between(start: datetime, end: datetime, scope: Scope) -> Edits:
+def edits_between(start: datetime, end: datetime, scope: Scope, history: HistoryEdits = no_history) -> Edits:
     """The edits with `start <= at < end`."""
-    return Edits(files_between(start, end), (start, end), scope)
+    return Edits(files_between(start, end), (start, end), scope, history(start, end).values())
 
 
 class Tail:
     """Follows some local days, and reads only what was appended."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, history: HistoryEdits = no_history) -> None:
+        self._history = history
+        self._given: set[int] = set()
         self.bad_lines = 0
         self.problems: list[Problem] = []
         self._scope = scope
@@ -109,10 +143,13 @@ class Tail:
         They are to be forgotten for other days, and after a file was cut short, replaced or removed.
         """
         span = clock.day_range(first, days)
-        afresh = span != self._span or not all(map(self._only_grew, self._bookmarks))
+        others = self._history(*span)
+        afresh = span != self._span or not (self._given <= others.keys() and all(map(self._only_grew, self._bookmarks)))
         if afresh:
-            self._span, self._bookmarks, self.bad_lines = span, {}, 0
-        return afresh, chain.from_iterable(self._appended(span))
+            self._span, self._bookmarks, self._given, self.bad_lines = span, {}, set(), 0
+        new = _seen([edit for number, edit in others.items() if number not in self._given], self._scope)
+        self._given = set(others)
+        return afresh, chain(new, chain.from_iterable(self._appended(span)))
 
     def _only_grew(self, path: Path) -> bool:
         try:

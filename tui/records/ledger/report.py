@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from tui.base.project import project_at
+from tui.base.project import Project, project_at
 from tui.records.ledger.lines import FileEdit
 from tui.records.ledger.location import locator
 
@@ -49,22 +49,20 @@ def by_file(edits: Iterable[FileEdit]) -> list[FileSummary]:
 def narrowed(
     edits: Iterable[FileEdit], project: str | None, agent: str | None, session: str | None
 ) -> Iterable[FileEdit]:
-    """`project` is a project's name, or a folder in it."""
     if agent:
         edits = (edit for edit in edits if edit.agent == agent)
     if session:
         edits = (edit for edit in edits if edit.session == session)
     if not project:
         return edits
-    locate = locator()
-    is_folder = os.sep in project or project in (".", "..", "~")
-    wanted = project_at(Path(os.path.expanduser(project))) if is_folder else None
-
-    @lru_cache(maxsize=50_000)
-    def belongs(file: str) -> bool:
-        own = locate(file)[0]
-        if wanted is None:
-            return own.name == project if own.in_git else project in own.main.parts
-        return own.main == wanted.main if wanted.in_git else own.tree.is_relative_to(wanted.tree)
-
+    locate, is_wanted = locator(), project_filter(project)
+    belongs = lru_cache(maxsize=50_000)(lambda file: is_wanted(locate(file)[0]))
     return (edit for edit in edits if belongs(edit.file))
+
+
+def project_filter(typed: str) -> Callable[[Project], bool]:
+    """For `--project`: a project's name, or a folder in it."""
+    if os.sep not in typed and typed not in (".", "..", "~"):
+        return lambda own: own.name == typed if own.in_git else typed in own.main.parts
+    wanted = project_at(Path(os.path.expanduser(typed)))
+    return lambda own: own.main == wanted.main if wanted.in_git else own.tree.is_relative_to(wanted.tree)

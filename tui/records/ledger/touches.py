@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tui.base.project import Project
 from tui.records.ledger.location import locator
-from tui.records.ledger.read import Tail, skipped
+from tui.records.ledger.read import HistoryEdits, Tail, no_history, skipped
 from tui.records.scope import Scope
 
 
@@ -56,9 +56,9 @@ class Touched(NamedTuple):
 class TouchedFiles:
     """A refresh of the same days reads only what was appended. Each edit is kept as one number."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, history: HistoryEdits = no_history) -> None:
         self.scope = scope
-        self._tail = Tail(scope)
+        self._tail = Tail(scope, history)
         self._locate = locator()
         self._seconds: dict[tuple[str, str, str, str], array[float]] = {}
         self._files: dict[tuple[Path, str], tuple[Project, list[Touches]]] = {}

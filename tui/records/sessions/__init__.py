@@ -1,1 +1,1 @@
-"""Agent sessions: what each one did, by the ledger and git, and the report that says so."""
+"""Agent sessions in terms that fit every agent: their records, what is known about them, and their reports."""

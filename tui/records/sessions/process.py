@@ -1,8 +1,9 @@
 """Telling a session that was killed from one that is still running."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -25,15 +26,16 @@ class _Row(NamedTuple):
     born: str
 
 
-def _space() -> str:
+def this_space() -> str:
     with suppress(OSError):
         return f"{os.uname().nodename} {os.readlink('/proc/self/ns/pid')}"
     return os.uname().nodename
 
 
 def _from_proc(pid: int) -> _Row | None:
-    with suppress(OSError):
-        name, _, rest = Path(f"/proc/{pid}/stat").read_text(errors="replace").partition("(")[2].rpartition(")")
+    with suppress(OSError, IndexError):
+        with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
+            name, _, rest = file.read(2048).decode(errors="replace").partition("(")[2].rpartition(")")
         fields = rest.split()
         return _Row(name, fields[0], int(fields[1]), fields[19])
     return None
@@ -54,21 +56,49 @@ def _look_up(pid: int) -> _Row | None:
     return _from_proc(pid) if os.path.exists("/proc/self/stat") else _from_ps(pid)
 
 
-def calling_agent() -> Process | None:
-    """The program that ran this hook, looking past any shell in between."""
-    pid = os.getppid()
+def lineage(pid: int) -> Iterator[tuple[Process, str]]:
+    """A process and those above it, each with its name."""
     with suppress(OSError):
         while pid > 0 and (row := _look_up(pid)):
-            if row.name not in _SHELLS:
-                return Process(pid, row.born, _space())
+            yield Process(pid, row.born, this_space()), row.name
             pid = row.parent
-    return None
+
+
+def calling_agent() -> Process | None:
+    """The program that ran this hook, looking past any shell in between."""
+    return next((process for process, name in lineage(os.getppid()) if name not in _SHELLS), None)
 
 
 def is_running(process: Process | None) -> bool | None:
     """None when that cannot be known from here."""
     with suppress(OSError):
-        if process and process.space == _space():
+        if process and process.space == this_space():
             row = _look_up(process.pid)
-            return bool(row and row.born == process.born and not row.state.startswith(("Z", "X")))
+            return bool(row and row.born == process.born and _lives(row))
     return None
+
+
+def has_run_since(pid: int, seconds: float) -> bool | None:
+    """For a number whose process is known only to have been running at that time."""
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return _began_by(pid, seconds)
+
+
+@lru_cache(maxsize=200)
+def _began_by(pid: int, seconds: float) -> bool | None:
+    from datetime import UTC, datetime
+
+    with suppress(OSError, ValueError):
+        row = _from_ps(pid)
+        born = row and datetime.strptime(row.born, "%a %b %d %H:%M:%S %Y").replace(tzinfo=UTC).timestamp()
+        return bool(row and born and _lives(row) and born <= seconds + 2)
+    return None
+
+
+def _lives(row: _Row) -> bool:
+    return not row.state.startswith(("Z", "X"))
