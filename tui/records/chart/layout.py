@@ -77,7 +77,9 @@ def part_named(title: str) -> Part | None:
 
 
 def _known(title: str) -> tuple[Part, Language] | None:
-    return _KNOWN.get(title_key(title)) or _KNOWN.get(title_key(re.sub(_TAGS, "", title[:200])))
+    if (known := _KNOWN.get(title_key(title))) or title.strip().isalnum():
+        return known
+    return _KNOWN.get(title_key(re.sub(_TAGS, "", title[:200])))
 
 
 @lru_cache(maxsize=1)  # What a save has just written is read again at once.

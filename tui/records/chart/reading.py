@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from tui.records.chart.entries import BLANKS, BOX, STAMPED, Entry, Placed, body_of, keeps_comments, unescaped
@@ -170,7 +171,8 @@ class _Open:
         if self.flush and self.empty:
             return True
         # As in any Markdown, a line that follows at once is more of the same paragraph.
-        return not (after_blank or self._is_aside() or self._is_finished() or re.fullmatch(_BRACKETED, content))
+        stands_alone = len(self.lines) < 3 and (self._is_aside() or self._is_finished())
+        return not (after_blank or stands_alone or re.fullmatch(_BRACKETED, content))
 
     def add(self, line: re.Match[str], markup: Markup) -> int:
         """Says where the next line starts."""
@@ -211,7 +213,7 @@ class _Open:
         return text, end
 
     def _is_bare(self, pattern: str) -> bool:
-        if self.head or self.line["bullet"] or self.projects or any(self.lines[1:]):
+        if self.head or self.line["bullet"] or self.projects or any(islice(self.lines, 1, None)):
             return False
         return re.fullmatch(pattern, self.lines[0].strip()) is not None
 

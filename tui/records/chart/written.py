@@ -65,8 +65,8 @@ def after_our_save(record: Record, before: Chart, after: Chart) -> Record:
     """Follow what the save added, and no longer what it took out."""
     now, added, known = time.time(), list[Written](), list[int]()
     for part in after.sections:
-        old = _content(before, part)
-        if _content(after, part) == old and record.known:
+        old = _top_text(before, part)
+        if _top_text(after, part) == old and record.known:
             continue
         were, are = [placed.entry for placed in _top(before, part)], list(_top(after, part))
         known += map(_checksum, [*were, *(placed.entry for placed in are)])
@@ -181,9 +181,9 @@ def _text_of(root: Path, version: int) -> str:
     return ""
 
 
-def _content(chart: Chart, part: Part) -> str:
+def _top_text(chart: Chart, part: Part) -> str:
     section = chart.sections.get(part)
-    return chart.text[section.start : section.end] if section else ""
+    return chart.text[section.start : min(section.end, section.start + _END)] if section else ""
 
 
 def _top(chart: Chart, part: Part) -> Iterator[Placed]:
