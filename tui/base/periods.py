@@ -212,9 +212,7 @@ def _read_length(text: str) -> tuple[timedelta, str]:
         unit = next(unit for name, unit in _UNITS.items() if re.fullmatch(name, amount["unit"]))
         length += unit * ((_COUNTS.get(amount["count"]) or float(amount["count"])) + 0.5 * bool(amount["half"]))
         text = text[amount.end() :]
-    if length > 5000 * WEEK:
-        return timedelta(), text
-    return length, text
+    return min(length, 9999 * WEEK), text
 
 
 def _whole_length(text: str) -> timedelta | None:

@@ -168,6 +168,13 @@ def test_doctor_names_an_entry_with_an_impossible_date_and_archive_leaves_it():
     )
 
 
+@pytest.mark.parametrize("dates", ["2/30", "8999-12-31 29:59", "8990-01-01 for 9999 weeks", "0001-01-01", "fri soon"])
+def test_an_absence_that_could_not_be_read_back_is_refused(dates):
+    root = make_root()
+    assert "is not a date" in itako("--root", root, "away", dates, status=1).stderr
+    assert text_of(root) == ENGLISH
+
+
 def test_a_list_of_days_is_away_on_those_days_only():
     root = make_root()
     assert itako("--root", root, "away", "Aug", "13,", "2090,", "8/16").stdout.count("〜") == 2

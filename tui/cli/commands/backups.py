@@ -27,7 +27,7 @@ def command(context: click.Context) -> None:
         if not rows:
             say(tr("No backups yet.", "バックアップはまだありません。"))
         for number, each in enumerate(vanished, 1):
-            warn(f"{vanished_line(each)}; {vanished_remedy(number)}")
+            warn(vanished_line(each) + tr("; ", "。") + vanished_remedy(number))
 
 
 def _row(number: int, backup: Backup) -> tuple[str, ...]:

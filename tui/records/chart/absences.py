@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from tui.base.clock import DAY
+from tui.base.clock import DAY, not_a_date
 from tui.base.periods import Period, typed_periods, written_periods
 from tui.base.problem import Problem
 from tui.base.words import Language, tr
@@ -49,6 +49,8 @@ def read_absence(line: str) -> Absence | None:
 def typed_absence(words: Sequence[str], now: datetime) -> Absence:
     """From the arguments of `away`, or from one line that holds them all."""
     absence = _joined(typed_periods(words, now))
+    if absence and absence.end.year >= 9000:
+        raise not_a_date(" ".join(words), now.date())
     if not absence or absence.end <= now.replace(tzinfo=None):
         raise Problem(
             tr(
