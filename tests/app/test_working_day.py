@@ -191,7 +191,7 @@ async def test_a_second_opinion_is_a_request_in_a_project_and_holds_nothing_else
 
 async def test_a_second_opinion_on_an_action_from_a_project_is_asked_in_that_project(day):
     async with open_app(day.root) as user:
-        await user.sees("waiting")
+        await user.sees("Check the README")
         await user.press("shift+tab", "ctrl+g")
         await pick(user, "No, let it go")
         await saves(user)

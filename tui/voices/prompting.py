@@ -110,7 +110,7 @@ class Request:
         self._add_entries("unread_memos", (*check_in.memos, *chart.memos), 0.15)
         if turn and turn.typed:
             action = draft.asked.body if draft.asked else ""
-            recent = {*islice(chart.entries("history"), 3), *self._sent}
+            recent = {*islice(chart.entries("history"), 3), *chart.entries("background"), *self._sent}
             related = (entry for entry in knowledge.recall(turn.said, action) if entry not in recent)
             self._add_entries("older_entries_that_may_bear_on_this", islice(related, MOST_RECALLED), 0.25)
         self._add_entries("conversation_notes", chart.entries("notes"), 0.07)

@@ -42,7 +42,7 @@ def interpret(said: Said, check_in: CheckIn, chart: Chart, request: Request) -> 
     if turn.typed:  # A reply to a pick can only invent what the user said.
         draft = _amended(draft, said, turn, request)
     for addition in said.additions[:_MOST_ADDITIONS]:
-        if _rests_on_words(addition, check_in):
+        if _rests_on_words(addition, check_in, chart):
             draft = _with_addition(draft, addition, check_in, chart, request)
     draft = _at_its_question(draft, said, check_in, chart)
     if draft.action:
@@ -139,10 +139,10 @@ def _opener(said: Said, draft: Draft, request: Request) -> Opener | None:
     )
 
 
-def _rests_on_words(addition: Addition, check_in: CheckIn) -> bool:
+def _rests_on_words(addition: Addition, check_in: CheckIn, chart: Chart) -> bool:
     """So that a model's opinion of the user is never even offered."""
     words = [turn.said for turn in check_in.turns if turn.typed] + [*check_in.carried]
-    words += [memo.body for memo in check_in.memos]
+    words += [memo.body for memo in (*check_in.memos, *chart.memos)]
     if addition.kind == "finding" and check_in.turns[-1].typed:
         words += [turn.question.said_by_model for turn in check_in.turns]
     if addition.kind == "remove":
