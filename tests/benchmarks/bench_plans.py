@@ -1,4 +1,4 @@
-"""The session hooks in a large repository with a month of ledger, and `plan` on a long feature list."""
+"""Finding plans in a large repository and among many, and reading long ones."""
 
 import asyncio
 import json
@@ -6,59 +6,49 @@ import sys
 import time
 from datetime import timedelta
 
-from tests.benchmarks.harness import PYTHON, Row, process, side_by_side
+from tests.benchmarks.harness import Row, process, side_by_side
 from tests.support.app import open_app
-from tests.support.home import ITAKO, write
-from tests.support.plans import checklist, commit, edited, save
+from tests.support.home import ITAKO, itako, write
+from tests.support.plans import checklist, commit
 from tui.base import clock
 from tui.base.project import project_at, remember
 from tui.records.plan import finished_between
-from tui.records.plan.own_lines import OPT_IN
 
-FILES, DAYS, SESSIONS_A_DAY, FILES_A_SESSION, EDITS_A_FILE, FEATURES = 10_000, 30, 10, 20, 5, 2_000
-PROJECTS = 19
+FILES, FEATURES, PLANS, PROJECTS = 100_000, 2_000, 200, 20
 
 
-def busy_repository(tree, now):
-    files = [write(tree / f"src/part{n % 200}/file{n}.py", "") for n in range(FILES)]
-    steps = "".join(f"- [ ] step {n}\n" for n in range(40))
-    save(tree / "PLAN.md", f"{checklist('x   ')}{steps}\n## Progress\n{OPT_IN}\n", now - timedelta(days=DAYS))
-    commit(tree, now - timedelta(days=DAYS))
-    for session in range(DAYS * SESSIONS_A_DAY):
-        when = now - timedelta(days=DAYS - session / SESSIONS_A_DAY)
-        for file in files[session * FILES_A_SESSION :][:FILES_A_SESSION]:
-            edited(file, when, f"earlier-{session}", EDITS_A_FILE)
-    return files
+def finding_rows(home):
+    """The same plan in a repository of a few files and in one of many, whose index has changed since the last look."""
 
-
-def hook_rows(home):
-    tree, number = home / "large", 0
-    files = busy_repository(tree, clock.now())
-
-    def hook(event):
-        def run():
-            payload = {"hook_event_name": event, "session_id": f"s{number}", "cwd": str(tree)}
-            process([sys.executable, "-EP", "-m", "tui.agents.hooks"], json.dumps(payload).encode())()
-
-        return run
-
-    def work():
-        for file in files[:FILES_A_SESSION]:
-            edited(write(file, f"{number}"), clock.now(), f"s{number}", EDITS_A_FILE)
+    def repository_of(files):
+        tree = home / f"of-{files}"
+        for n in range(files):
+            write(tree / f"packages/p{n % 100}/src/m{n // 100 % 100}/file{n}.ts", "")
+        for folder in ("", "packages/p1/src/m0"):
+            write(tree / folder / "PLAN.md", checklist("x  "))
         commit(tree, clock.now())
+        assert "packages/p1/src/m0/PLAN.md" in itako("plan", cwd=tree).stdout
+        return tree
 
-    def next_session():
-        nonlocal number
-        number += 1
+    def jobs(tree):
+        payload = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(tree)}).encode()
+        hook = process([sys.executable, "-EP", "-m", "tui.agents.hooks"], payload)
+        touch = (tree / ".git/index").touch
+        return touch, process([ITAKO, "plan"], cwd=tree), touch, hook
 
-    events = ("SessionStart", "Stop", "PreCompact", "SessionEnd")
-    start, *later = map(hook, events)
-    python, _, starting, _, *rest = side_by_side(process(PYTHON), next_session, start, work, *later)
-    # A hook that fails still exits 0, and would look quick.
-    assert len(list(home.glob("cclogs/large/*.md"))) == number == (tree / "PLAN.md").read_text().count("(itako-tui)")
-    edits = DAYS * SESSIONS_A_DAY * FILES_A_SESSION * EDITS_A_FILE
-    for event, taken in zip(events, (starting, *rest), strict=True):
-        yield Row(f"{event} hook, {FILES:,} files, {edits:,} edits", taken, "ms", "`python -c pass`", python, 15)
+    small, large = repository_of(10), repository_of(FILES)
+    _, plan, _, start, _, large_plan, _, large_start = side_by_side(*jobs(small), *jobs(large))
+    yield Row(f"{FILES:,} files add to `plan`", large_plan - plan, most=50)
+    yield Row(f"{FILES:,} files add to SessionStart", large_start - start, most=50)
+
+
+def many_plans_rows(home):
+    for name, count in (("one", 1), ("many", PLANS)):
+        for n in range(count):
+            write(home / name / f"docs/plans/{n:03}.md", checklist("xxxx" if n else "x   ") + "Some words.\n\n" * 200)
+        commit(home / name, clock.now())
+    one, many = side_by_side(*(process([ITAKO, "plan"], cwd=home / name) for name in ("one", "many")))
+    yield Row(f"`plan` with one unfinished plan among {PLANS}", many, "ms", "that plan alone", one)
 
 
 def feature_rows(home):
@@ -101,14 +91,15 @@ async def tab_times(home):
         user.send("tab")
         await user.sees("PLAN.md")
         first = time.perf_counter() - start
-        await user.sees(f"{PROJECTS + 1} plans")  # With that of the large repository.
+        await user.sees(f"{PROJECTS} plans")
         return first * 1000, (time.perf_counter() - start) * 1000
 
 
 def rows(home):
-    yield from hook_rows(home)
+    yield from finding_rows(home)
+    yield from many_plans_rows(home)
     yield from feature_rows(home)
     yield from growth_rows(home)
     first, whole = asyncio.run(tab_times(home))
     yield Row("the plans tab: first plan on screen", first)
-    yield Row(f"the plans tab: all {PROJECTS + 1} projects", whole)
+    yield Row(f"the plans tab: all {PROJECTS} projects", whole)

@@ -1,4 +1,6 @@
+import json
 import os
+import subprocess
 from datetime import timedelta
 from pathlib import Path
 
@@ -8,8 +10,6 @@ from tests.support.home import configure, git, itako, repository, write
 from tests.support.plans import checklist, commit, edited, save, shown
 from tui.base import clock
 from tui.base.project import remembered_projects
-from tui.records.plan.markdown import add_progress
-from tui.records.plan.own_lines import OPT_IN
 
 
 @pytest.fixture
@@ -162,10 +162,9 @@ def test_feature_list_is_stale_when_more_than_passes_changed(tree):
     assert shown()["stale"] == ["something other than `passes` has changed since the last commit"]
 
 
-@pytest.mark.parametrize("committed", [False, True])
-def test_work_since_the_plan_changed_is_counted_and_our_own_lines_do_not_reset_it(home, committed):
+def test_work_since_the_plan_changed_is_counted(home):
     configure('[ledger]\nexclude = ["*.env"]')
-    plan = save(home / "PLAN.md", checklist("x ") + f"## Progress\n{OPT_IN}\n", ago(5))
+    plan = save(home / "PLAN.md", checklist("x "), ago(5))
     commit(home, ago(5))
     edited(home / "old.py", ago(6))
     edited(home / "a.py", ago(4), times=3)
@@ -173,9 +172,85 @@ def test_work_since_the_plan_changed_is_counted_and_our_own_lines_do_not_reset_i
         edited(other, ago(4))
     write(home / "a.py", "")
     commit(home, ago(3))
-    write(plan, add_progress(plan.read_text(), "2026-08-10 3 edits"))
-    if committed:
-        git(home, "commit", "-qm", "Progress", "PLAN.md")
     assert shown()["stale"] == ["3 edits and 1 commit since the plan last changed, 5h ago"]
     write(plan, plan.read_text() + "- decided\n")
     assert shown()["stale"] == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "named"),
+    [({"title": "a", "finished": True}, "`finished`"), ({"title": "a", "status": "green"}, "`green`")],
+)
+def test_feature_list_that_is_not_understood_says_what_it_has(tree, entry, named):
+    write(tree / "feature_list.json", json.dumps([entry]))
+    assert named in itako("plan").stdout
+
+
+def test_plan_with_no_check_says_how_to_add_one(tree):
+    write(tree / "TODO.md", "- [ ] a\n")
+    assert 'under "## How to verify" in TODO.md' in itako("plan").stdout
+
+
+@pytest.mark.parametrize("command", ["npm ci\nnpm test", "npm run dev", "cat <<E\n```\nE", "Check"])
+def test_init_keeps_any_command_as_it_was_given(tree, command):
+    itako("plan", "init", "--verify", command)
+    assert shown()["verify"] == command
+
+
+def test_done_ticks_in_the_files_own_words_or_declines_before_it_runs_anything(tree):
+    text = "## Verify\n`touch ran`\n## Steps\n1. a (complete)\n2. b ({})\n3. c\n4. d (dropped)\n"
+    plan = write(tree / "PLAN.md", text.format("in progress"))
+    assert "by hand" in itako("plan", "done", 3, status=1).stderr
+    assert "cancelled" in itako("plan", "done", 4, status=1).stderr
+    assert not (tree / "ran").exists()
+    itako("plan", "done", 2)
+    assert plan.read_text() == text.format("complete")
+    assert itako("plan").stdout.startswith("PLAN.md: 2 of 3 done, 1 cancelled")
+
+
+def test_folder_with_one_file_for_each_task_is_one_plan(tree):
+    def task(title, status):
+        return f"---\r\ntitle: >-\r\n  {title}\r\nstatus: {status}\r\n---\r\n- [ ] #1 a criterion\r\n"
+
+    write(tree / "backlog/tasks/task-1 - Plan.md", task("Draw", "Done"))
+    second = write(tree / "backlog/tasks/task-2 - Wire.md", task("Wire", "'To Do'"))
+    write(tree / "backlog/tasks/task-10.md", "# Ship\n\n**Status:** blocked\n")
+    write(tree / "backlog/tasks/task-11.md", "壊れた".encode("shift_jis"))
+    write(tree / "backlog/tasks/about.md", "# No task\n")
+    write(tree / "backlog/PLAN.md", "## Verify\n`true`\n")
+    assert [shown()[key] for key in ("done", "total", "next")] == [1, 4, "Wire"]
+    assert "task-11.md: binary, or text that is not UTF-8" in itako("plan", "--all").stdout
+    itako("plan", "done", 2)
+    assert second.read_bytes().decode() == task("Wire", "'Done'")
+    assert shown()["next"] == "Ship"
+
+
+def test_nothing_that_names_an_excluded_file_is_shown_and_the_plan_still_works(tree):
+    text = "## Purpose\nRotate keys/a.pem\n## Verify\n`touch keys.pem`\n"
+    text += "## Steps\n- [ ] b.pem\n- [ ] c\n- [ ] 鍵d.pemを消す\n"
+    plan = write(tree / "PLAN.md", text + "## Progress\n- 2026-08-10 read e.pem\n")
+    write(tree / "progress.md", "2026-08-11 read f.pem\n")
+    configure('[ledger]\nexclude = ["*.pem"]')
+    said = [itako("plan", "--all"), itako("plan", "done", 1)]
+    write(plan, plan.read_text().replace("[ ] 鍵", "[x] 鍵"))
+    said += [itako("plan", "--json"), itako("brief")]
+    assert not [done.stdout for done in said if ".pem" in done.stdout]
+    assert "Next: 1. (not shown" in said[0].stdout and "[x] b.pem" in plan.read_text()
+    assert (tree / "keys.pem").exists() and shown()["result"]["status"] == 0
+
+
+def test_names_in_shift_jis_work_in_every_command(home, monkeypatch):
+    name = os.fsdecode("計画".encode("shift_jis"))
+    tree = home / name
+    try:
+        plan = write(tree / f"docs/plans/{name}.md", checklist("  "))
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    monkeypatch.chdir(tree)
+    subprocess.run("git init -q && git add . && git commit -qm Start", shell=True, check=True)
+    write(tree / "TODO.md", "- [x] old\n")
+    for arguments in (["--all"], ["use", plan], ["verify"], ["done", 1], ["note", name], ["init"]):
+        itako("plan", *arguments)
+    assert shown()["done"] == 1 and "1 of 2" in itako("brief").stdout
+    root = write(home / "itako/chart.md", "### Next action\n- rest\n").parent
+    assert "parse the header" in itako("--root", root, "review").stdout

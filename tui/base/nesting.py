@@ -28,4 +28,18 @@ def parse_json(text: str, path: Path | str) -> Any:
     try:
         return json.loads(text)
     except ValueError as error:
-        raise file_problem(path, tr(f"not valid JSON ({error})", f"JSON として読めません ({error})")) from error
+        cause = f"{_cause(text, error.pos)}{error}" if isinstance(error, json.JSONDecodeError) else error
+        raise file_problem(path, tr(f"not valid JSON ({cause})", f"JSON として読めません ({cause})")) from error
+
+
+def _cause(text: str, position: int) -> str:
+    """What people and models put in JSON, for which the parser has only "Expecting value"."""
+    if text.startswith(("//", "/*", "#"), position):
+        return tr("remove the comment, which JSON does not allow; ", "JSON にコメントは書けません。削除してください。")
+    if text.startswith(("```", "~~~"), position):
+        return tr("remove the Markdown fence around it; ", "前後のコードフェンスを削除してください。")
+    if text.startswith("<<<<<<<", position):
+        return tr("resolve the conflict markers; ", "コンフリクトを解消してください。")
+    if text.startswith(("]", "}"), position) and text[:position].rstrip().endswith(","):
+        return tr("remove the comma before the closing bracket; ", "閉じかっこの前のカンマを削除してください。")
+    return ""

@@ -1,7 +1,8 @@
 """A working tree's plans, each beside its evidence."""
 
-from collections.abc import Callable
-from datetime import datetime
+import os
+from contextlib import suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,18 +11,29 @@ from tui.base.plain import one_line
 from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.words import span, tr
+from tui.insight.plan_choice import choose
 from tui.insight.staleness import staleness
-from tui.records.plan import Plan, VerifyResult, find_plans, last_result, read_plan
-from tui.records.plan.finding import find_notes
+from tui.records.plan import Item, Plan, VerifyResult, find_plans, last_result, read_plan
+from tui.records.plan.finding import files_of, find_notes, markdown_beside
 from tui.records.plan.notes import latest_entry
+from tui.records.plan.preferences import pinned_names
+from tui.records.plan.reading import may_read, scoped
 from tui.records.scope import Scope
 from tui.records.sessions.evidence import LedgerDays
+
+MOST_PLANS = 6
+_LATELY = timedelta(days=14)
 
 
 class Plans(NamedTuple):
     readable: list[Plan]
     """The main one first."""
     problems: list[Problem]
+    why: str
+    """The reason that it is the main one; empty where there was no other."""
+    more: bool
+    paths: list[Path]
+    """Of all that may be plans, read or not."""
 
 
 class PlanStatus(NamedTuple):
@@ -37,24 +49,59 @@ class PlanStatus(NamedTuple):
         return str(path.relative_to(self.project.tree) if path.is_relative_to(self.project.tree) else path)
 
 
-def plans_of(project: Project, scope: Scope, wanted: Callable[[Path], bool] = lambda _: True) -> Plans:
-    plans, problems = [], []
-    for path in find_plans(project.tree):
-        try:
-            plans += [read_plan(path)] if wanted(path) and not scope.hides(path) else []
-        except Problem as problem:
-            problems.append(problem)
-    # PLANS.md is often only the rules for writing plans, so a checklist comes before the order of names.
-    plans.sort(key=lambda plan: not plan.items)
-    return Plans([completed(plan, plans) for plan in plans], problems)
+def best_plans(
+    project: Project,
+    scope: Scope,
+    *,
+    evidence: LedgerDays | None = None,
+    folder: Path | None = None,
+    most: int | None = MOST_PLANS,
+    quick: bool = False,
+) -> Plans:
+    """The best few, chosen by what is given: agents' edits, and the folder that the user or the agent is in.
+
+    `quick` is for a look at many projects. It starts no process, and may miss a new plan in an unusual place.
+    """
+    edits = _last_edits(project, evidence) if evidence else {}
+    choice = choose(project, scope, most, folder, edits, quick=quick)
+    plans = [for_audience(project, plan, scope) for plan in choice.plans]
+    return Plans(plans, choice.problems, choice.why, choice.more, choice.paths)
 
 
-def completed(plan: Plan, beside: list[Plan]) -> Plan:
-    """A feature list has no place for a command, so it uses that of the plan in its folder."""
-    if not plan.is_feature_list:
-        return plan
-    lender = next((other for other in beside if other.verify and other.path.parent == plan.path.parent), plan)
-    return plan._replace(verify=plan.verify or lender.verify, purpose=plan.purpose or lender.purpose)
+class Readable(NamedTuple):
+    readable: list[Plan]
+    problems: list[Problem]
+
+
+def plans_of(project: Project, scope: Scope) -> Readable:
+    plans = best_plans(project, scope, quick=True)
+    return Readable(plans.readable, plans.problems)
+
+
+def plan_files(project: Project, scope: Scope, *, quick: bool = False) -> list[Path]:
+    """Every file that may hold a plan, a task or progress notes, to search or to watch. None is read."""
+    plans = find_plans(project.tree, quick=quick, named=pinned_names(project))
+    files = (*(file for plan in plans for file in files_of(plan)), find_notes(project.tree))
+    return [file for file in files if file and may_read(file, project.tree, scope)]
+
+
+def for_audience(project: Project, plan: Plan, scope: Scope) -> Plan:
+    """Only Markdown has a place for a command, so another form uses that of a plan in its folder."""
+    if plan.form != "markdown" and not plan.verify:
+        for path in markdown_beside(plan.path):
+            with suppress(Problem):
+                lender = read_plan(path) if may_read(path, project.tree, scope) else plan
+                if lender.verify and not lender.is_guide:
+                    plan = plan._replace(verify=lender.verify, purpose=plan.purpose or lender.purpose)
+                    break
+    return scoped(plan, project.tree, scope)
+
+
+def _last_edits(project: Project, evidence: LedgerDays) -> dict[str, float]:
+    days = evidence.recent_edits(project, (evidence.now - _LATELY).timestamp())
+    last = {edit.file: edit for day in reversed(list(days)) for edit in day}
+    inside = len(os.path.join(project.tree, ""))
+    return {file[inside:]: edit.at.timestamp() for file, edit in last.items()}
 
 
 def status_of(project: Project, plan: Plan, evidence: LedgerDays) -> PlanStatus:
@@ -65,28 +112,52 @@ def status_of(project: Project, plan: Plan, evidence: LedgerDays) -> PlanStatus:
 def latest_progress(project: Project, plan: Plan | None, scope: Scope) -> str:
     """From the plan or the tree's progress notes, whichever has the later entry."""
     entries = [plan.progress] if plan and plan.progress else []
-    notes = find_notes(project.tree)
-    if notes and not scope.hides(notes):
+    notes = find_notes(project.tree, plan.path if plan else None)
+    if notes and may_read(notes, project.tree, scope):
         try:
-            entries.append(latest_entry(read_text(notes).splitlines()))
+            entries.append(scope.shown(latest_entry(read_text(notes).splitlines()), project.tree))
         except Problem as problem:
             entries.append(str(problem))
     return latest_entry([f"- {entry}" for entry in entries])
 
 
 def tally(plan: Plan) -> str:
-    if plan.items:
-        return tr(f"{plan.done} of {plan.total} done", f"{plan.total} 件中 {plan.done} 件完了")
-    if plan.is_feature_list:
-        return tr(
-            "no checklist (nothing in it has `passes`, or a `status` such as done or todo)",
-            "チェックリストなし (`passes` や、完了・未着手などの `status` を持つ項目がありません)",
-        )
-    return tr("no checklist", "チェックリストなし")
+    if not plan.items:
+        return tr("no checklist", "チェックリストなし") + (f" ({plan.unread})" if plan.unread else "")
+    cancelled = len(plan.items) - (plan.total or 0)
+    left_out = tr(f", {cancelled} cancelled", f" (ほかに中止 {cancelled} 件)") if cancelled else ""
+    return tr(f"{plan.done} of {plan.total} done", f"{plan.total} 件中 {plan.done} 件完了") + left_out
+
+
+def _not_shown() -> str:
+    return tr("(not shown: it names an excluded file)", "(除外したファイルの名前を含むため、表示しません)")
+
+
+def numbered(item: Item) -> str:
+    return f"{item.number}. {_not_shown() if item.hidden else item.text}"
+
+
+def next_line(plan: Plan) -> str:
+    return numbered(plan.first_open) if plan.first_open else ""
+
+
+def shown_command(plan: Plan) -> str:
+    """Empty only if the plan has none."""
+    return plan.verify or (_not_shown() if plan.whole.verify else "")
+
+
+def way_to_add_command(plan: Plan) -> str:
+    name = plan.path.name if plan.form == "markdown" else tr("a PLAN.md beside it", "同じフォルダの PLAN.md")
+    return tr(
+        f'put one in backticks under "## How to verify" in {name}',
+        f"{name} の「## 確かめ方」にバッククォートで囲んで書いてください",
+    )
 
 
 def listing(plan: Plan) -> list[str]:
-    return [f"{item.number:4}. [{'x' if item.done else ' '}] {one_line(item.text)}" for item in plan.items]
+    marks = {"open": " ", "done": "x", "cancelled": "-"}
+    texts = (one_line(_not_shown() if item.hidden else item.text) for item in plan.items)
+    return [f"{item.number:4}. [{marks[item.state]}] {text}" for item, text in zip(plan.items, texts, strict=True)]
 
 
 def outcome(result: VerifyResult) -> str:
@@ -106,12 +177,13 @@ def verdict(result: VerifyResult | None, now: datetime) -> str:
 
 def facts(status: PlanStatus, progress: str, now: datetime) -> list[tuple[str, str]]:
     """Labelled lines, as the command and the app show them."""
-    plan, item = status.plan, status.plan.next_item
+    plan, command = status.plan, shown_command(status.plan)
+    missing = tr("no command in the plan; ", "コマンドの記載なし。") + way_to_add_command(plan)
     rows = [
         (tr("Purpose", "目的"), plan.purpose),
-        (tr("Next", "次"), f"{item.number}. {item.text}" if item else ""),
-        (tr("Verify", "検証"), plan.verify or tr("no command in the plan", "コマンドの記載なし")),
-        (tr("Result", "結果"), verdict(status.result, now) if plan.verify else ""),
+        (tr("Next", "次"), next_line(plan)),
+        (tr("Verify", "検証"), command or missing),
+        (tr("Result", "結果"), verdict(status.result, now) if command else ""),
         (tr("Progress", "進捗"), progress),
         *((tr("Stale", "要確認"), sign) for sign in status.stale),
         (tr("Note", "補足"), status.caveat),

@@ -1,6 +1,7 @@
 """Where a plan and the evidence have parted."""
 
 import math
+import os
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
@@ -13,15 +14,13 @@ from tui.base.project import Project
 from tui.base.words import count, span, tr
 from tui.records.plan import Plan, VerifyResult
 from tui.records.plan.features import was_rewritten
-from tui.records.plan.finding import is_notes
-from tui.records.plan.own_lines import SIGNATURE, without_our_lines
+from tui.records.plan.layouts import is_notes
 from tui.records.plan.results import is_doubtful, verified_items
 from tui.records.plan.sightings import Sighting, former_names, sight
 from tui.records.plan.versions import in_tree, is_mid_operation, texts_at
 from tui.records.sessions.evidence import LedgerDays
 
 _MOST_COMMITS = 1000
-_MOST_VERSIONS = 100
 _TIMEOUT = 1.0
 
 
@@ -42,12 +41,12 @@ def staleness(project: Project, plan: Plan, result: VerifyResult | None, evidenc
         elif git(project.tree, "rev-parse", "--verify", "-q", "HEAD", timeout=_TIMEOUT) is None:
             caveat = tr("no commits yet", "コミットはまだありません")
         else:
-            changed, newer, rewritten = _by_git(project.tree, plan, changed)
+            changed, newer, rewritten = _by_git(project.tree, plan.whole, changed)
     except Problem as problem:
         caveat = str(problem)
     signs = [
         _against_result(plan, result),
-        _rewritten(plan) if rewritten else "",
+        _rewritten(plan.whole) if rewritten else "",
         _unverified(plan, sighting),
         _work_since(project, plan, changed, newer, evidence),
     ]
@@ -57,17 +56,12 @@ def staleness(project: Project, plan: Plan, result: VerifyResult | None, evidenc
 def _by_git(tree: Path, plan: Plan, changed: float) -> tuple[float, int, bool]:
     """When the plan last changed, how many commits came later, and whether features were rewritten since HEAD."""
     name = in_tree(tree, plan.path)
-    committed = next(texts_at(tree, name, ["HEAD"])) if name else None
-    written, later = without_our_lines(plan.text), [f"--since=@{math.floor(changed) + 1} +0000", "HEAD"]
-    rewritten = False
-    if name and committed is not None and without_our_lines(committed) == written:
-        most = min(committed.count(SIGNATURE) + 1, _MOST_VERSIONS)
-        history = commits(tree, f"-{most}", "--", f":(literal){name}", timeout=_TIMEOUT)
-        older = texts_at(tree, name, [commit.sha for commit in history[1:]]) if most > 1 else ()
-        alike = next((n for n, text in enumerate(older) if without_our_lines(text or "") != written), -1)
-        if history:
-            changed, later = history[alike].at.timestamp(), [f"{history[alike].sha}..HEAD"]
-    elif committed is not None and plan.is_feature_list:
+    committed = next(texts_at(tree, [f"HEAD:{name}"])) if name else None
+    later, rewritten = [f"--since=@{math.floor(changed) + 1} +0000", "HEAD"], False
+    if committed == plan.text:
+        for last in commits(tree, "-1", "--", f":(literal){name}", timeout=_TIMEOUT):
+            changed, later = last.at.timestamp(), [f"{last.sha}..HEAD"]
+    elif committed is not None and plan.form == "features":
         with suppress(Problem):
             rewritten = was_rewritten(plan, committed)
     elsewhere = ["--", ".", f":(exclude,literal){name}"] if name else ["--", "."]
@@ -83,7 +77,7 @@ def _work_since(project: Project, plan: Plan, changed: float, newer: int, eviden
     if all_read and days:  # Only the oldest day can hold edits from before the change.
         days[-1] = [edit for edit in days[-1] if datetime.fromisoformat(edit.ts) > moment]
     for file, times in Counter(edit.file for day in days for edit in day).items():
-        if file not in own and not is_notes(file) and not evidence.scope.hides(file):
+        if own.isdisjoint((file, os.path.dirname(file))) and not is_notes(file) and not evidence.scope.hides(file):
             edits += times
     parts = []
     if edits:
@@ -101,12 +95,12 @@ def _work_since(project: Project, plan: Plan, changed: float, newer: int, eviden
 def _unverified(plan: Plan, sighting: Sighting) -> str:
     """With no pass to go by, only the ticks that we saw appear: older ones may have been verified without us."""
     verified = verified_items(plan)
-    if verified is None and not plan.verify:
+    if verified is None and not plan.whole.verify:
         return ""
-    ticked = plan.ticked()
+    ticked = plan.whole.ticked()
     older = [key for key, tick in sighting.ticks.items() if not tick.witnessed]
     known = former_names(list(ticked), older if verified is None else verified)
-    fresh = [item for key, item in ticked.items() if key not in known]
+    fresh = [plan.items[item.number - 1] for key, item in ticked.items() if key not in known]
     names = ", ".join(f"{item.number}. {one_line(item.text, 40)}" for item in fresh[:2]) + ", …" * (len(fresh) > 2)
     when = tr("since the last passing verify", "最後に検証が通ったあとで")
     if verified is None:
@@ -118,7 +112,7 @@ def _unverified(plan: Plan, sighting: Sighting) -> str:
 
 
 def _against_result(plan: Plan, result: VerifyResult | None) -> str:
-    if plan.items and plan.next_item is None and result and not result.passed:
+    if plan.items and plan.first_open is None and result and not result.passed:
         return tr("every item is ticked, but verify fails", "すべて完了になっていますが、検証は失敗しています")
     if result and is_doubtful(plan, result):
         return tr(

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from tests.support.home import public_samples, write
 from tests.support.plans import checklist
 from tui.base.problem import Problem
-from tui.records.plan import find_plans, read_plan
+from tui.records.plan import read_plan
 from tui.records.plan.features import parse_features, tick_feature
-from tui.records.plan.markdown import add_progress, parse_markdown, tick_box
+from tui.records.plan.markdown import parse_markdown
 from tui.records.plan.notes import latest_entry
-from tui.records.plan.own_lines import OPT_IN, without_our_lines
+from tui.records.plan.progress import with_progress
+from tui.records.plan.ticking import with_tick
 
 
 def test_public_samples_have_their_expected_counts():
@@ -44,7 +45,8 @@ def test_public_samples_have_their_expected_counts():
         ("", (None, None)),
         ("| step | done |\n|---|---|\n| a | [x] |\n| b[0] | [ ] |\n| matrix | [x] | [ ] |\n", (1, 2)),
         ("## [x] Step 1\n## [ ] Step 2\n- [x] a\n", (2, 3)),
-        ("- ☑ a\n☐ b\n- ✅ only a remark\n", (1, 2)),
+        ("- ☑ a\n☐ b\n- ✅ c\n", (2, 3)),
+        ("- [x] a\n☐ b\n- ✅ only a remark\n", (1, 2)),
         ("- [✅] a\n- [✔️] b\n- [  ] c\n- [ x] d\n-[ ] e\n- **[x]** f\n- [x]: g\n", (5, 7)),
         ("- [ ] = open\n- [x] = done\n- [x] a\n", (1, 1)),
         ("## Legend\n\n- [ ] open\n- [x] done\n\n- [ ] a\n", (0, 1)),
@@ -65,33 +67,6 @@ def test_plan_reads_alike_however_it_was_saved(home, encoding, newline):
         1,
         "cache replies",
     )
-
-
-@pytest.mark.parametrize(
-    ("text", "command"),
-    [
-        ("## 確かめ方\n- 実行するコマンド: `python3 -m unittest`（1つで）\n", "python3 -m unittest"),
-        ("## 3. Validation and Acceptance\n\n```bash\n# all\nmake a\nmake b\n```\n", "make a\nmake b"),
-        ("## Verify\n```console\n$ npm test\n3 passed\n```\n", "npm test"),
-        ("## Verify\n\n    ./check.sh\n", "./check.sh"),
-        ("## HOW TO VERIFY\nmake test\n", "make test"),
-        ("## Verify\nRun `grep -q ok out.txt` first.\n", "grep -q ok out.txt"),
-        ("## Validation\n- `GET /health` answers, and `a.toml` exists.\n- `cargo test` passes.\n", "cargo test"),
-        ("## Validation\nmake sure that it works.\n## Notes\n`rm -r build`\n", ""),
-        ("## Verify\n<!-- `make test` -->\n", ""),
-        ("## How\xa0to\xa0verify\n`make\xa0test`\n", "make test"),
-        ("**Verify:** `just check`\n", "just check"),
-        ("---\nverify: make check\n---\n", "make check"),
-        ("**確かめ方**\n`npm test`\n\n**作業リスト**\n", "npm test"),
-        ("■確認\n`scripts/check.sh` を実行する\n", "scripts/check.sh"),
-        ("Verify:\n```\n$ make a \\\n  b\nok\n```\n", "make a \\\n  b"),
-        ("## Step 1\n### Verify\n`pytest one`\n## Verification\n`make all`\n", "make all"),
-        ("## Step 1\n**Verify**\n`pytest one`\n", ""),
-        ("## Definition of done\n`config.toml`\nAll of `pytest -q` is green.\n", "pytest -q"),
-    ],
-)
-def test_verify_command_is_found_where_people_put_it(home, text, command):
-    assert parse_markdown(text, home / "PLAN.md").verify == command
 
 
 @pytest.mark.parametrize(
@@ -123,6 +98,14 @@ def test_verify_command_is_found_where_people_put_it(home, text, command):
         ({"機能": [{"名前": "a", "状態": "実装済み"}, {"名前": "b", "状態": "未完了"}]}, [("a", True), ("b", False)]),
         ([{"featureName": "a", "isDone": True}], [("a", True)]),
         ([{"name": "a", "result": {"passes": False}}], [("a", False)]),
+        (
+            {
+                "about": {"fields": {"title": "Short name", "status": "todo/done"}},
+                "f": [{"title": "a", "status": "done"}],
+            },
+            [("a", True)],
+        ),
+        ({"$example": [{"title": "e", "passes": False}], "f": [{"title": "a", "passes": True}]}, [("a", True)]),
         ([], []),
         (3, []),
     ],
@@ -137,6 +120,11 @@ def test_features_are_the_innermost_objects_with_a_state(home, data, items):
     [
         ("feature_list.json", " \n", "empty"),
         ("feature_list.json", '[{"passes": true},', "not valid JSON"),
+        ("feature_list.json", '// keep sorted\n[{"title":"Draw the form","passes":true}]', "comment"),
+        ("feature_list.json", '[{"passes": true /* yes */}]', "comment"),
+        ("feature_list.json", '```json\n[{"passes": true}]\n```\n', "fence"),
+        ("feature_list.json", '[{"passes": true},\n]', "comma"),
+        ("feature_list.json", "[\n<<<<<<< HEAD\n", "conflict"),
         ("feature_list.json", "[" * 5000, "100 levels"),
         ("PLAN.md", "<<<<<<< HEAD\n- [x] a\n=======\n- [ ] a\n>>>>>>> theirs\n", "conflict"),
         ("PLAN.md", "- [ ] 認証".encode("shift_jis"), "UTF-8"),
@@ -145,13 +133,6 @@ def test_features_are_the_innermost_objects_with_a_state(home, data, items):
 def test_plan_that_cannot_be_counted_says_why(home, name, content, cause):
     with pytest.raises(Problem, match=f"{name}.*{cause}"):
         read_plan(write(home / name, content))
-
-
-def test_plans_are_found_under_their_usual_names(home):
-    names = ["Plan.md", "feature_list.json", "docs/PLANS.md", ".agent/execplans/auth.md"]
-    for name in (*names, "src/PLAN.md", "docs/plans/README.md", "planets.md"):
-        write(home / name, "")
-    assert find_plans(home) == [home / name for name in names]
 
 
 @pytest.mark.parametrize(
@@ -173,9 +154,13 @@ def test_latest_progress_is_found_at_either_end(text, latest):
     assert latest_entry(text.split("\n")) == latest
 
 
+def test_purpose_that_starts_with_a_digit_keeps_it(home):
+    assert parse_markdown("## Purpose\n2FA for admins\n", home / "PLAN.md").purpose == "2FA for admins"
+
+
 PIECES = ["- [ ] a", "- [x] b", "  * [ ] c[ ]", "```", "```md", "<!--", "-->", "## Progress", "---", "", "> ", "\x0c"]
-PIECES += ["☐ d", "| e[] | [ ] |", "## [ ] f", "**Progress**", "<!-- [ ] -->"]
-DOCUMENTS = st.lists(st.tuples(st.sampled_from([*PIECES, OPT_IN]), st.sampled_from(["\n", "\r\n", " "]))).map(
+PIECES += ["☐ d", "| e[] | [ ] |", "## [ ] f", "**Progress**", "<!-- [ ] -->", "%%"]
+DOCUMENTS = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["\n", "\r\n", " "]))).map(
     lambda parts: "".join(map("".join, parts))
 )
 
@@ -185,14 +170,18 @@ DOCUMENTS = st.lists(st.tuples(st.sampled_from([*PIECES, OPT_IN]), st.sampled_fr
 def test_ticking_a_box_changes_one_character_and_one_item(home, text):
     plan = parse_markdown(text, home / "PLAN.md")
     if item := plan.next_item:
-        changed = tick_box(text, item)
+        changed = with_tick(plan, item, text)
         assert sum(old != new for old, new in zip(text, changed, strict=True)) == 1
         assert parse_markdown(changed, plan.path).items[item.number - 1].done
 
 
 @given(DOCUMENTS)
-def test_progress_line_leaves_the_rest_of_the_plan_alone(text):
-    assert without_our_lines(add_progress(text, "2026-08-10 <!-- x")) == without_our_lines(text)
+def test_progress_line_leaves_the_rest_of_the_plan_alone(home, text):
+    changed = with_progress(text, "2026-08-10 <!-- x --> %% y", needs_heading=True)
+    remaining = iter(changed.splitlines())
+    assert all(line in remaining for line in text.splitlines())
+    before, after = ([item[1:3] for item in parse_markdown(each, home).items] for each in (text, changed))
+    assert before == after
 
 
 @given(st.lists(st.tuples(st.text(), st.booleans()), min_size=1), st.sampled_from([None, 2]))

@@ -54,21 +54,12 @@ def _handle(adapter: Adapter, event: Event, now: datetime) -> str:
 def _report(run: Run, now: datetime) -> None:
     from tui.agents.live import status_of
     from tui.agents.refresh import refresh_some
+    from tui.records.plan.sightings import look_at_plans
+    from tui.records.scope import Scope
 
     settings = load_settings()
     problems = refresh_some(settings, now, [status_of(run)], seconds=_READING).problems
-    _look_at_plans(project_at(Path(run.cwd)).tree, run)
+    project = project_at(Path(run.cwd))
+    look_at_plans(project, Scope(settings, "agent", project), run.started, watched=run.watched)
     if problems:
         raise problems[0]
-
-
-def _look_at_plans(tree: Path, run: Run) -> None:
-    """Dates the ticks that the agent has not committed."""
-    from tui.records.plan.finding import find_plans, modified, read_plan
-    from tui.records.plan.sightings import sight
-    from tui.records.plan.versions import in_tree
-
-    for path in find_plans(tree):
-        if modified(path) >= int(run.started) and in_tree(tree, path):
-            with suppress(Problem):
-                sight(tree, read_plan(path), watched=run.watched)

@@ -1,6 +1,7 @@
 """Starting a plan."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +11,10 @@ from tui.base.problem import file_problem
 from tui.base.project import Project, remember
 from tui.base.words import tr
 from tui.records.plan import find_plans, read_plan
-from tui.records.plan.own_lines import OPT_IN
+from tui.records.plan.command import AS_IT_IS
+from tui.records.plan.layouts import kind_of
+from tui.records.plan.preferences import note_shown
+from tui.records.plan.reading import parse_plan
 from tui.records.plan.sightings import sight
 
 _LONGEST = 10_000
@@ -20,7 +24,8 @@ def start_plan(project: Project, purpose: str, command: str, items: Sequence[str
     path = project.tree / "PLAN.md"
     text = _template(one_line(purpose, _LONGEST), command.strip(), [one_line(item, _LONGEST) for item in items])
     with locked(project.tree):
-        taken = next((plan for plan in find_plans(project.tree) if plan.name.lower() == "plan.md"), None)
+        namesakes = (plan for plan in find_plans(project.tree) if plan.name.lower() == "plan.md")
+        taken = next((plan for plan in namesakes if kind_of(os.path.relpath(plan, project.tree)) == "usual"), None)
         if taken or not write_atomic(path, text.encode(errors="replace"), still=lambda: not os.path.lexists(path)):
             raise file_problem(
                 taken or path,
@@ -30,6 +35,7 @@ def start_plan(project: Project, purpose: str, command: str, items: Sequence[str
                 ),
             )
     sight(project.tree, read_plan(path))
+    note_shown(project, path)
     remember(project)
     return path
 
@@ -38,7 +44,7 @@ def _template(purpose: str, command: str, items: list[str]) -> str:
     """What was not given is a comment, so that it is never taken for a purpose, a command or an open item."""
     sections = {
         tr("Purpose", "目的"): purpose or tr("<!-- What is true when this is done? -->", "<!-- 何ができたら完了か -->"),
-        tr("How to verify", "確かめ方"): f"```sh\n{command}\n```"
+        tr("How to verify", "確かめ方"): _fenced(command)
         if command
         else tr("<!-- One command, in backticks -->", "<!-- コマンドを 1 つ、バッククォートで囲んで -->"),
         tr("Checklist", "作業リスト"): "\n".join(f"- [ ] {item}" for item in items)
@@ -46,20 +52,30 @@ def _template(purpose: str, command: str, items: list[str]) -> str:
             "<!-- One Markdown checkbox for each step that fits in a session -->",
             "<!-- 1 セッションで終わる作業ごとに、チェックボックスを 1 つ -->",
         ),
-        tr("Progress", "進捗"): OPT_IN,
+        tr("Progress", "進捗"): tr(
+            "<!-- Newest first; `itako-tui plan note` adds a line -->",
+            "<!-- 新しい順。`itako-tui plan note` で 1 行追記できます -->",
+        ),
         tr("Decisions", "判断の記録"): tr("<!-- What was decided, and why -->", "<!-- 決めたことと、その理由 -->"),
     }
     return f"# {tr('Plan', '計画')}\n" + "".join(f"\n## {title}\n\n{body}\n" for title, body in sections.items())
+
+
+def _fenced(command: str) -> str:
+    """A command that would not be read back whole, such as one that sets up first, is marked to be run as it is."""
+    fence = "`" * max([2, *map(len, re.findall("`+", command))]) + "`"
+    is_read_back = parse_plan(f"## Verify\n{fence}sh\n{command}\n{fence}\n", Path("PLAN.md")).verify == command
+    return f"{fence}{'sh' if is_read_back else AS_IT_IS}\n{command}\n{fence}"
 
 
 def agent_lines() -> str:
     return tr(
         "- For long tasks, follow PLAN.md. `itako-tui plan` shows the next item and what looks stale.\n"
         "- When an item is finished, run `itako-tui plan done N`: it verifies, then ticks.\n"
-        "- Progress is recorded for you. Where PLAN.md and the verify command disagree, trust the command.\n",
+        "- Before you stop, run `itako-tui plan note TEXT`. Where PLAN.md and verify disagree, trust verify.\n",
         "- 長い作業は PLAN.md に沿って進める。次の項目と要確認の点は `itako-tui plan` で分かる。\n"
         "- 項目を終えたら `itako-tui plan done N` を実行する。検証が通れば完了になる。\n"
-        "- 進捗は自動で記録される。PLAN.md と検証の結果が食い違うときは、検証を信じる。\n",
+        "- 作業を終える前に `itako-tui plan note 内容` で進捗を残す。PLAN.md と検証が食い違えば、検証を信じる。\n",
     )
 
 

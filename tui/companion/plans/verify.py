@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from tui.base.files import edit_text
+from tui.base.files import edit_text, read_text
 from tui.base.git import git
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem
@@ -16,10 +16,9 @@ from tui.base.project import Project, remember
 from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.companion.plans.running import run_script
-from tui.insight.plan_status import outcome, plans_of, tally
+from tui.insight.plan_status import best_plans, numbered, outcome, shown_command, tally, way_to_add_command
 from tui.records.plan import Item, Plan, VerifyResult, read_plan
-from tui.records.plan.features import tick_feature
-from tui.records.plan.finding import parse_plan
+from tui.records.plan.reading import parse_plan
 from tui.records.plan.results import record_result, record_verified
 from tui.records.plan.sightings import sight
 from tui.records.plan.strict import strict_script
@@ -29,14 +28,11 @@ TIME_LIMIT_MINUTES = 10.0
 
 
 def command_of(plan: Plan, otherwise: str = "") -> str:
-    if plan.verify:
-        return plan.verify
-    name = "PLAN.md" if plan.is_feature_list else plan.path.name
-    cause = tr(
-        f'no verify command; put one in backticks under "## How to verify" in {name}',
-        f"検証コマンドがありません。{name} の「## 確かめ方」にバッククォートで囲んで書いてください",
-    )
-    raise file_problem(plan.path, cause + otherwise)
+    """As it is to be shown."""
+    if command := shown_command(plan):
+        return command
+    missing = tr("no verify command; ", "検証コマンドがありません。")
+    raise file_problem(plan.path, missing + way_to_add_command(plan) + otherwise)
 
 
 def ending(result: VerifyResult, *, ticking: bool) -> str:
@@ -52,8 +48,9 @@ def verify(
     minutes: float = TIME_LIMIT_MINUTES,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> VerifyResult | None:
-    """Run exactly `plan.verify` in the working tree. A run that was cancelled gives None and is not recorded."""
-    command, commit = command_of(plan), ""
+    """Run the plan's command in the working tree. A run that was cancelled gives None and is not recorded."""
+    command_of(plan)
+    command, commit = plan.whole.verify, ""
     script = strict_script(command)
     if script is None:
         cause = tr(
@@ -63,7 +60,9 @@ def verify(
         raise file_problem(plan.path, cause)
     with suppress(Problem):
         commit = (project.in_git and git(project.tree, "rev-parse", "--verify", "-q", "HEAD")) or ""
-    sharing = [other for other in plans_of(project, Scope(Settings())).readable if other.verify == command]
+    sharing = [
+        other for other in best_plans(project, Scope(Settings()), quick=True).readable if other.verify == command
+    ]
     began = time.time()  # The wall clock, which also runs while the machine sleeps.
     status = run_script(script, project.tree, output, lambda: cancelled() or time.time() - began > minutes * 60)
     if cancelled():
@@ -83,16 +82,30 @@ def item_at(plan: Plan, number: int) -> Item:
     raise file_problem(plan.path, cause if plan.items else tally(plan))
 
 
+def check_tickable(plan: Plan, item: Item) -> None:
+    """So that a refusal comes before the command has run, and not after it."""
+    from tui.records.plan.ticking import file_of, with_tick
+
+    if item.state == "cancelled":
+        cause = tr(
+            f"item {item.number} is cancelled, and stays so", f"項目 {item.number} は中止されているため、変更しません"
+        )
+        raise file_problem(plan.path, cause)
+    plan, item = plan.whole, plan.whole.items[item.number - 1]
+    with_tick(plan, item, read_text(file_of(plan, item)) if plan.form == "folder" else plan.text)
+
+
 def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> str:
     """Tick that item in the file as it is now, which may have changed while the command ran. Returns what to say."""
-    from tui.records.plan.markdown import tick_box
+    from tui.records.plan.ticking import file_of, with_tick
 
-    key = next(key for key, each in plan.keyed().items() if each == item)
+    key, known = list(plan.whole.keyed().items())[item.number - 1]
+    file = file_of(plan, known)
 
     def change(text: str) -> str:
-        current = parse_plan(text, plan.path)
+        current = read_plan(plan.path) if plan.form == "folder" else parse_plan(text, plan.path, items_only=True)
         found = current.keyed().get(key)
-        if found is None:
+        if found is None or found.state == "cancelled" or file_of(current, found) != file:
             raise file_problem(
                 plan.path,
                 tr(
@@ -100,11 +113,11 @@ def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> str:
                     f"項目 {item.number} が途中で書き換えられたため、完了にしていません。やり直してください",
                 ),
             )
-        return text if found.done else tick_feature(current, found) if plan.is_feature_list else tick_box(text, found)
+        return text if found.done else with_tick(current, found, text)
 
     sight(project.tree, plan)
-    edit_text(plan.path, change)
-    sight(project.tree, read_plan(plan.path))
+    edit_text(file, change)
+    sight(project.tree, read_plan(plan.path, items_only=True))
     if verified:
         record_verified(plan, key)
-    return f"{tr('Done', '完了')}: {item.number}. {one_line(item.text)}"
+    return f"{tr('Done', '完了')}: {one_line(numbered(item))}"

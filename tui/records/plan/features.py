@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from tui.base.nesting import parse_json
+from tui.base.plain import encodable, one_line
 from tui.base.problem import file_problem
 from tui.base.words import tr
-from tui.records.plan.model import Item, Plan
-from tui.records.plan.status_words import meaning
+from tui.records.plan.model import Item, Plan, State
+from tui.records.plan.status_words import STATUS_KEYS, meaning
 
 Place = tuple[str | int, ...]
 
 # Keys are compared in lower case, without `_` and `-`.
 _PASSES = ("passes", "passing", "passed", "ispassing")
 _FLAGS = ("done", "isdone", "completed", "complete", "iscompleted", "iscomplete", "implemented", "完了")
-_STATUSES = ("status", "state", "状態", "ステータス")
-_STATES = (*_PASSES, *_STATUSES, *_FLAGS)
+_STATES = (*_PASSES, *STATUS_KEYS, *_FLAGS)
 _LABELS = (
     "title", "name", "featurename", "feature", "description", "task", "summary", "label", "text", "story",
     "タイトル", "名前", "機能名", "機能", "説明", "内容", "id", "slug",
@@ -27,8 +27,9 @@ _PURPOSES = ("purpose", "goal", "目的", "description", "project", "projectname
 _COMMANDS = ("verify", "verifycommand", "verificationcommand", "testcommand")
 _DETAILS = frozenset(("steps", "acceptance", "acceptancecriteria", "verification", "evidence", "tests"))
 _NEVER_FEATURES = frozenset(
-    ("dependson", "dependencies", "blockedby", "history", "sessions", "runs", "log", "changelog")
-)
+    ("dependson", "dependencies", "blockedby", "history", "sessions", "runs", "log", "changelog",
+     "example", "template", "schema", "legend", "statuslegend", "meta", "metadata")
+)  # fmt: skip
 _DATE = re.compile(r"\d{4}[-/]\d")
 _STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
 _MEMBER = re.compile(rf"{_STRING}(?:\s*+:\s*+({_STRING}|[\w.+-]++))?")
@@ -40,21 +41,48 @@ def parse_features(text: str, path: Path) -> Plan:
             path, tr("the file is empty; write a list of features", "ファイルが空です。機能の一覧を書いてください")
         )
     data = parse_json(text, path)
-    features = _features(data, ())
-    states = [_state(feature, str(place[-1])) for feature, place in features]
+    found = [(feature, place, _state(feature, str(place[-1]))) for feature, place in _features(data, ())]
+    if any(_is_listed(place) for _, place, _ in found):  # Then one outside the lists, with no known state, is a legend.
+        found = [(feature, place, state) for feature, place, state in found if state or _is_listed(place)]
     items = tuple(
-        Item(number, _first_text(feature, _LABELS) or _unlabelled(place[-2]), bool(state), place)
-        for number, ((feature, place), state) in enumerate(zip(features, states, strict=True), 1)
+        Item(number, _first_text(feature, _LABELS) or _unlabelled(place[-2]), state or "open", place)
+        for number, (feature, place, state) in enumerate(found, 1)
     )
-    # The columns of a data set, or places on a map, are called features too, and may have a status.
-    is_task_list = any(state is not None for state in states)
     top = data if isinstance(data, dict) else {}
-    return Plan(path, text, _first_text(top, _PURPOSES), items if is_task_list else (), _first_text(top, _COMMANDS))
+    plan = Plan(path, text, _first_text(top, _PURPOSES), items, _first_text(top, _COMMANDS), form="features")
+    # The columns of a data set, or places on a map, are called features too, and may have a status.
+    if any(state for _, _, state in found):
+        return plan
+    return plan._replace(items=(), unread=_unread(data, [feature[str(place[-1])] for feature, place, _ in found]))
+
+
+def _is_listed(place: Place) -> bool:
+    return any(isinstance(key, int) for key in place)
+
+
+def _unread(data: Any, statuses: list[Any]) -> str:
+    lists = [data] if isinstance(data, list) else data.values() if isinstance(data, dict) else []
+    first = next((each[0] for each in lists if each and isinstance(each, list) and isinstance(each[0], dict)), {})
+    names = ", ".join(f"`{one_line(name, 30)}`" for name in list(dict.fromkeys(map(str, statuses or first)))[:8])
+    if statuses:
+        return tr(
+            f"its statuses, {names}, say nothing like done or todo",
+            f"状態 {names} は、完了・未着手などの意味に取れません",
+        )
+    if names:
+        return tr(
+            f"its entries have {names}, but no `passes` or `status`",
+            f"項目にあるのは {names} で、`passes` も `status` もありません",
+        )
+    return tr(
+        "nothing in it has `passes`, or a `status` such as done or todo",
+        "`passes` や、完了・未着手などの `status` を持つ項目がありません",
+    )
 
 
 @lru_cache(maxsize=256)
 def _plain(key: str) -> str:
-    return re.sub(r"[_-]", "", key.lower())
+    return re.sub(r"[_$-]", "", key.lower())
 
 
 @lru_cache(maxsize=256)
@@ -68,16 +96,11 @@ def _key(node: dict[str, Any], names: tuple[str, ...]) -> Iterator[str]:
 
 
 def _first_text(node: dict[str, Any], names: tuple[str, ...]) -> str:
-    return next((_encodable(str(node[key]).strip()) for key in _key(node, names) if node[key] not in (None, "")), "")
+    return next((encodable(str(node[key]).strip()) for key in _key(node, names) if node[key] not in (None, "")), "")
 
 
 def _unlabelled(key: str | int) -> str:
-    return _encodable(key) if isinstance(key, str) else "?"
-
-
-def _encodable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which no file or terminal takes."""
-    return text.encode(errors="replace").decode()
+    return encodable(key) if isinstance(key, str) else "?"
 
 
 def _state_key(node: dict[str, Any]) -> str | None:
@@ -87,12 +110,14 @@ def _state_key(node: dict[str, Any]) -> str | None:
     return next(decisive, keys[0]) if keys else None
 
 
-def _state(feature: dict[str, Any], key: str) -> bool | None:
-    """Whether it is done. None for a status that is not about work."""
+def _state(feature: dict[str, Any], key: str) -> State | None:
+    """None for a status that is not about work."""
     value = str(feature[key])
-    if _plain(key) in _STATUSES:
+    if _plain(key) in STATUS_KEYS:
         return meaning(value)
-    return bool(meaning(value) or _DATE.match(value))
+    if meaning(value) == "done" or _DATE.match(value):
+        return "done"
+    return "cancelled" if "cancelled" in (meaning(value), meaning(_first_text(feature, STATUS_KEYS))) else "open"
 
 
 def _features(node: Any, place: Place, *, listed: bool = False) -> list[tuple[dict[str, Any], Place]]:
@@ -129,7 +154,7 @@ def _features(node: Any, place: Place, *, listed: bool = False) -> list[tuple[di
 
 
 def _has_status(node: Any) -> bool:
-    return isinstance(node, dict) and any(_key(node, _STATUSES))
+    return isinstance(node, dict) and any(_key(node, STATUS_KEYS))
 
 
 def _at(data: Any, place: Place) -> Any:
@@ -174,5 +199,5 @@ def tick_feature(plan: Plan, item: Item) -> str:
     if str(old).lower() == "false":
         new = "true" if isinstance(old, str) else True
     else:
-        new = next(used, "done" if isinstance(old, str) or _plain(key) in _STATUSES else True)
+        new = next(used, "done" if isinstance(old, str) or _plain(key) in STATUS_KEYS else True)
     return plan.text[:start] + json.dumps(new, ensure_ascii=False) + plan.text[end:]

@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+State = Literal["open", "done", "cancelled"]
 
 # Agents number and date an item as they go; it is still the same item.
 _DECORATION = re.compile(r"^(?:\(\d{4}-[^()]{0,40}\)|\d+[.)](?= ))|[*~`]")
@@ -13,38 +16,60 @@ class Item(NamedTuple):
     number: int
     """From 1, in the order of the file."""
     text: str
-    done: bool
+    state: State
     place: tuple[str | int, ...]
-    """The line of a box, or the keys that lead to a feature's state."""
+    """The line of its mark, after the file's name in a folder of tasks; or the keys that lead to a feature's state."""
+    mark: str = ""
+    """Its state as Markdown has it: `[ ]`, `⏳`, `pending`. Empty where no one piece of text says it."""
+    hidden: bool = False
+    """It names an excluded file, so only its number and state are given."""
+
+    @property
+    def done(self) -> bool:
+        return self.state == "done"
 
 
 class Plan(NamedTuple):
     path: Path
+    """A file, or a folder with one file for each task."""
     text: str
+    """Behind a scope, only that of a plan with no items."""
     purpose: str = ""
     items: tuple[Item, ...] = ()
     verify: str = ""
     progress: str = ""
     """The latest entry of the progress section."""
-    opted_in: bool = False
-    """Whether a hook may add a line to the progress section."""
+    form: Literal["markdown", "features", "folder"] = "markdown"
+    is_guide: bool = False
+    """A rule book or a template for plans."""
+    unread: str = ""
+    """Why it has no checklist, where that needs saying."""
+    unscoped: Callable[[], "Plan"] | None = None
+    """Set behind a scope."""
 
     @property
-    def is_feature_list(self) -> bool:
-        return self.path.suffix.lower() == ".json"
+    def whole(self) -> "Plan":
+        """For keeping records and changing the file; never to be shown."""
+        return self.unscoped() if self.unscoped else self
 
     @property
     def total(self) -> int | None:
-        """None where there is no checklist."""
-        return len(self.items) or None
+        """Without cancelled items. None where there is no checklist."""
+        return sum(item.state != "cancelled" for item in self.items) if self.items else None
 
     @property
     def done(self) -> int | None:
         return sum(item.done for item in self.items) if self.items else None
 
     @property
+    def first_open(self) -> Item | None:
+        return next((item for item in self.items if item.state == "open"), None)
+
+    @property
     def next_item(self) -> Item | None:
-        return next((item for item in self.items if not item.done), None)
+        """The first open item, if it may be seen."""
+        item = self.first_open
+        return None if item and item.hidden else item
 
     def keyed(self) -> dict[str, Item]:
         """Each item under a name that survives moving it about."""
@@ -58,3 +83,12 @@ class Plan(NamedTuple):
 
     def ticked(self) -> dict[str, Item]:
         return {key: item for key, item in self.keyed().items() if item.done}
+
+
+class Marked(NamedTuple):
+    """An item of a Markdown file, before it has its number."""
+
+    line: int
+    text: str
+    state: State
+    mark: str = ""

@@ -33,6 +33,11 @@ def latest_entry(lines: Sequence[str]) -> str:
     return " / ".join(re.sub(r"^\[[xX]\] ", "", unbulleted(line)).strip("#=-| ") for line in entry)
 
 
+def time_of(entry: str) -> float:
+    """Zero for one with no full date."""
+    return _dated([entry]).get(0, 0) if entry else 0
+
+
 def _is_list_item(line: str) -> bool:
     return unbulleted(line) != line.strip()
 

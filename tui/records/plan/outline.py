@@ -15,7 +15,8 @@ BULLET = re.compile(r"[\s>]*+(?>(?:(?:[-*+]|\d{1,9}[.)])\s++|[・－＊]\s*+)*)"
 _WRAPPER = re.compile(r"(`{3,}|~{3,})\s*(?:md|markdown)?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:\*\*([^*]{1,40})\*\*[:：]?|[■◆](.{1,40})|【(.{1,40})】|(\w[\w ]{0,30})[:：])\s*+")
 _LABEL_LEVEL = 7
-_SPAN_OR_COMMENT = re.compile(r"`[^`]*+`|<!--")
+_SPAN_OR_COMMENT = re.compile(r"`[^`\n]*+`|<!--|%%")
+_CLOSERS = {"<!--": "-->", "%%": "%%"}
 
 
 class Heading(NamedTuple):
@@ -40,6 +41,8 @@ class Outline(NamedTuple):
     front_matter: list[str]
     labels: list[Heading]
     """Lines that people use as headings, though Markdown does not: `**Goal**`, `Verify:`, `■目的`."""
+    end: int
+    """Where more of the document would go: after its last line, and within a fence that wraps all of it."""
 
     def sections(self, name: re.Pattern[str]) -> list[range]:
         """The lines under each heading that starts with this name, after any numbering or emoji.
@@ -83,13 +86,14 @@ def outline(text: str) -> Outline:
         front = []
     lines[: len(front)] = [""] * len(front)
     _unwrap(lines)
+    end = next((number + 1 for number in reversed(range(len(lines))) if lines[number].strip()), len(front))
     headings, code = _blocks(lines)
     for piece in code:
         lines[piece.line : piece.end] = [""] * (piece.end - piece.line)
     hidden = _blank_comments(lines)
     headings = [heading for heading in headings if heading.line not in hidden]
     return Outline(
-        lines, headings, [piece for piece in code if piece.line not in hidden], front, _labels(lines, headings)
+        lines, headings, [piece for piece in code if piece.line not in hidden], front, _labels(lines, headings), end
     )
 
 
@@ -133,22 +137,18 @@ def _unwrap(lines: list[str]) -> None:
 
 
 def _blank_comments(lines: list[str]) -> set[int]:
-    """Returns the lines that start inside a comment. One that is never closed is ordinary text."""
-    last_closing = max((number for number, line in enumerate(lines) if "-->" in line), default=-1)
-    hidden, inside = set(), False
-    for number, line in enumerate(lines[: last_closing + 1]):
-        if inside:
-            hidden.add(number)
-        kept, position = [], 0
-        while inside or (mark := _SPAN_OR_COMMENT.search(line, position)):
-            if inside:
-                closing = line.find("-->", position)
-                inside, position = closing < 0, len(line) if closing < 0 else closing + 3
-                if inside:
-                    break
-            elif mark:
-                inside = mark[0] == "<!--"
-                kept.append(line[position : mark.start() if inside else mark.end()])
-                position = mark.end()
-        lines[number] = "".join(kept) + line[position:]
+    """HTML's and Obsidian's. Returns the lines that start inside one. One that is never closed is ordinary text."""
+    text = "\n".join(lines)
+    last = {opener: text.rfind(closer) for opener, closer in _CLOSERS.items()}
+    hidden, kept, done, position, line = set[int](), [], 0, 0, 0
+    while position < max(last.values()) and (mark := _SPAN_OR_COMMENT.search(text, position)):
+        position = mark.end()
+        if last.get(mark[0], -1) >= position:
+            position = text.index(_CLOSERS[mark[0]], position) + len(_CLOSERS[mark[0]])
+            line, inside = line + text.count("\n", done, mark.start()), text.count("\n", mark.start(), position)
+            kept += [text[done : mark.start()], "\n" * inside]
+            hidden.update(range(line + 1, line + inside + 1))
+            done, line = position, line + inside
+    if kept:
+        lines[:] = "".join([*kept, text[done:]]).split("\n")
     return hidden

@@ -43,7 +43,7 @@ def _file(plan: Path) -> StateFile[_Results]:
 def last_result(plan: Plan) -> VerifyResult | None:
     """None also when the plan now names another command: the old result says nothing of that one."""
     last = _file(plan.path).read().last
-    return last if last and plan.verify in ("", last.command) else None
+    return replace(last, command=plan.verify) if last and last.command == plan.whole.verify else None
 
 
 def is_doubtful(plan: Plan, result: VerifyResult) -> bool:
@@ -52,7 +52,7 @@ def is_doubtful(plan: Plan, result: VerifyResult) -> bool:
         return False
     from tui.records.plan.strict import could_hide_failure
 
-    return could_hide_failure(result.command)
+    return could_hide_failure(plan.whole.verify)
 
 
 def verified_items(plan: Plan) -> tuple[str, ...] | None:
@@ -61,7 +61,7 @@ def verified_items(plan: Plan) -> tuple[str, ...] | None:
 
 
 def record_result(plan: Plan, result: VerifyResult) -> None:
-    ticked = tuple(plan.ticked())
+    ticked = tuple(plan.whole.ticked())
     _file(plan.path).update(lambda old: _Results(result, ticked if result.passed else old.verified, strict=True))
 
 

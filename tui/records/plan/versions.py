@@ -1,9 +1,7 @@
 """A plan as git remembers it."""
 
-import io
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from tui.base.files import FILE_LIMIT, decode
@@ -23,20 +21,12 @@ def is_mid_operation(project: Project) -> bool:
     return project.in_git and any((git_folder(project.tree) / mark).exists() for mark in marks)
 
 
-def texts_at(tree: Path, name: str, revisions: Sequence[str]) -> Iterator[str | None]:
-    """The file's text at each revision, from one process. None where it is absent or unreadable."""
-    import subprocess
+def texts_at(tree: Path, names: Sequence[str]) -> Iterator[str | None]:
+    """The text of each `REVISION:PATH`, as `read_text` would give it. None where it is absent or unreadable."""
+    from tui.base.git import blobs
 
-    wanted = b"".join(os.fsencode(f"{revision}:{name}\n") for revision in revisions if "\n" not in name)
-    output = io.BytesIO()
-    # Not through `git()`, which decodes as UTF-8: a plan may be UTF-16, and sizes here are counted in bytes.
-    with suppress(OSError, subprocess.TimeoutExpired):
-        command = ["git", f"--git-dir={git_folder(tree)}", "cat-file", "--batch"]
-        output = io.BytesIO(subprocess.run(command, input=wanted, capture_output=True, timeout=5).stdout)
-    for _ in revisions:
-        size = output.readline().rpartition(b" ")[2].strip()
-        raw = output.read(int(size) + 1)[:-1] if size.isdigit() else None
+    for raw in blobs(tree, names):
         try:
-            yield None if raw is None or len(raw) > FILE_LIMIT else decode(raw, name).text
+            yield None if raw is None or len(raw) > FILE_LIMIT else decode(raw, "").text.replace("\r\n", "\n")
         except Problem:
             yield None
