@@ -36,6 +36,9 @@ HELP = {
     # brief
     "Print what a fresh agent session in this project should know.":
         "新しく始めるエージェントへの申し送りを表示します。",
+    # checkin
+    "Hold the check-in as plain lines, one answer a line. /back, /skip and /later do what they say. At the end of input it stops, and keeps the answers.":
+        "チェックインを一問一行の形式で行います。/back で戻り、/skip でスキップし、/later で後に延ばします。入力が終わったら、そこまでの答えを残して止まります。",
     # completion
     "Print the completion script for a shell.":
         "シェルの補完スクリプトを出力します。",
@@ -93,16 +96,24 @@ HELP = {
     # doctor
     "Check the set-up: it sends a test notice, runs the hook, and asks the chosen model one tiny question.":
         "設定を点検します。テスト通知を送り、フックを実行し、選んだモデルにごく短い質問をひとつ送ります。",
+    # done
+    "Close the next action as done, with TEXT as the account.":
+        "次のアクションを完了にします。TEXT は結果として記録します。",
     # install
-    "Add our hooks and skills to Claude Code's user settings.":
-        "Claude Code のユーザー設定に、フックとスキルを追加します。",
+    "Add our hooks and skills to the user settings of the coding agents on this machine.":
+        "フックとスキルを各エージェントに追加します。追加先は、このマシンにあるコーディングエージェントのユーザー設定です。",
     "Do not ask. This also replaces a hand-made ledger hook.":
         "確認せずに進めます。自作の台帳フックがあれば、それも置き換えます。",
     "Only show the change.":
         "変更内容を表示するだけにします。",
+    "Only this agent.":
+        "このエージェントだけを対象にします。",
+    # jump
+    "Move tmux to the session that has waited longest; again for the next.":
+        "いちばん長く待っているセッションへ tmux で移動します。繰り返すと、その次へ移ります。",
     # later
-    "Put the check-in off for 30 minutes.":
-        "チェックインを30分後に延ばします。",
+    "Put the check-in off for LENGTH, such as 10m or 2h; 30 minutes by default.":
+        "チェックインを後に延ばします。LENGTH は 10m や 2h のように指定し、省くと30分です。",
     # ledger
     "Show a day's edits by file.":
         "一日の編集をファイルごとに表示します。",
@@ -134,6 +145,13 @@ HELP = {
     # memo
     "Add a memo for the next check-in. With no TEXT, read standard input or ask.":
         "次のチェックインに向けてメモを残します。TEXT を省くと、標準入力から読むか、その場で尋ねます。",
+    "Raise it on that day: thu, tomorrow, 2026-08-13.":
+        "その日に取り上げます。例: 木曜、明日、2026-08-13。",
+    # next
+    "Print the next action, or set it to TEXT. An unfinished one goes to the history and the candidates.":
+        "次のアクションを表示、または TEXT に変更します。終わっていないものは、履歴と候補に残します。",
+    "Reword it in place, with no history entry.":
+        "履歴に残さず、文面だけを直します。",
     # personas
     "List the personas. A * marks the one in use.":
         "ペルソナを一覧します。使用中のものには * が付きます。",
@@ -172,6 +190,19 @@ HELP = {
         "WORDS をすべて含む行を検索します。対象はカルテ、アーカイブ、計画、依頼の結果、ログ、コミットです。",
     "Print a list of hits as JSON.":
         "見つかった行を JSON の配列で出力します。",
+    # sessions
+    "List, read, resume and forget the sessions of your coding agents.":
+        "エージェントのセッションを一覧・表示・再開・削除します。",
+    "Remove all that we hold of a session, for good. The ledger and the agent's own history stay.":
+        "セッションについて保存した内容を完全に削除します。台帳と、エージェント自身の履歴は残ります。",
+    "The last seven days: those that need you first, then the newest. This is the default.":
+        "直近7日のセッションを一覧します。返事待ちのものが先で、あとは新しい順です。コマンドを省いたときの動作です。",
+    "Only those that are running.":
+        "実行中のものに絞ります。",
+    "Reopen a session in its folder.":
+        "セッションを元のフォルダで再開します。",
+    "Print a session's prompts and replies. The start of its id is enough.":
+        "セッションのプロンプトと返答を表示します。ID は先頭の数文字で足ります。",
     # skip
     "Skip the waiting check-in, or else the next one.":
         "返事待ちのチェックインを、なければ次回をスキップします。",
@@ -185,8 +216,8 @@ HELP = {
     "Short, and escaped for tmux's status line.":
         "tmux のステータス行向けに、短くしてエスケープします。",
     # uninstall
-    "Take our hooks and skills out of Claude Code's user settings.":
-        "追加したフックとスキルを Claude Code から取り除きます。",
+    "Take our hooks and skills out of the coding agents' user settings.":
+        "追加したフックとスキルを各エージェントから取り除きます。",
     "Do not ask.":
         "確認せずに進めます。",
 }

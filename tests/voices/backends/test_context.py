@@ -119,7 +119,7 @@ async def test_server_of_unknown_context_gets_less_after_it_has_refused(server, 
     assert await asker.backend.prompt_room() == 10_000
 
 
-@pytest.mark.parametrize(("tokens", "level"), [(1024, "fault"), (4096, "note"), (16384, "ok")])
+@pytest.mark.parametrize(("tokens", "level"), [(2048, "fault"), (4096, "note"), (16384, "ok")])
 def test_doctor_tells_the_context_and_how_to_raise_a_small_one(server, tokens, level):
     server.pages, server.replies = ollama(tokens), [{"status": "ok"}]
     _, context = doctor.findings(Settings(model=MODEL))

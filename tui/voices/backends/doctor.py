@@ -10,7 +10,7 @@ from tui.voices.backends import Backend, Prompt, available_backends, failures, o
 
 AMPLE_TOKENS = 16384
 """Holds the longest prompt."""
-FEWEST_TOKENS = 2048
+FEWEST_TOKENS = 3072
 """Below this, our instructions alone leave no room for the conversation."""
 TEST_PROMPT = Prompt(
     "This is a connection test. Answer in JSON.",
