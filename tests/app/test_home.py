@@ -5,12 +5,11 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from tests.support.app import open_app
+from tests.support.app import left_drafts, open_app
 from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_root, text_of
 from tests.support.home import configure, itako, repository, write
-from tui.app.screens.home import composer
+from tui.app.screens.home import layout
 from tui.base import places
-from tui.companion.checkin.drafts import drafts_of
 
 QUIET = "[notify]\ndesktop = false\n"
 
@@ -66,11 +65,11 @@ async def test_a_memo_keeps_pasted_lines_and_its_draft(root):
         assert user.typed == "half an answer"
         assert user.conversation
     assert bodies(chart_of(root), "memos")[0] == "a\nb\n### c"
-    assert drafts_of(root).read().memo == ""
+    assert left_drafts(root).memo == ""
 
 
 async def test_an_arriving_check_in_takes_nothing_from_a_memo_and_no_stray_enter(root, time, monkeypatch):
-    monkeypatch.setattr(composer, "ARRIVAL_GUARD", 600)
+    monkeypatch.setattr(layout, "ARRIVAL_GUARD", 600)
     time.move_to(at("08:59").timestamp())
     write(root / "chart.md", "### Next action\n- Go\n")
     async with open_app(root) as user:

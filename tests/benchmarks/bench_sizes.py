@@ -12,7 +12,7 @@ from tests.support.charts import chart_of, make_root
 from tests.support.home import ITAKO, configure, repository
 from tests.support.ledger import edit_payload
 from tests.support.year import RARE, fill_home
-from tui.agents.install.commands import edit_hook
+from tui.agents.claude_code.wiring import edit_hook
 from tui.base import clock
 from tui.companion.root import remember_root
 

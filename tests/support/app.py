@@ -5,11 +5,14 @@ import time
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
+from rich.cells import cell_len
 from textual import events
 
+from tui.app.live.requests import LiveRequests
 from tui.app.main import Itako
 from tui.base import clock, words
 from tui.base.settings import load_settings
+from tui.companion.checkin.drafts import OwnDrafts
 from tui.companion.root import language_for
 
 
@@ -19,6 +22,12 @@ class User:
 
     def screen(self):
         return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+
+    def listing(self):
+        """The lines of a browse tab, without its frame and its preview."""
+        x, y, width, height = self.app.screen.query_one("#list").content_region
+        strips = self.app.screen._compositor.render_strips()[y : y + height]
+        return [strip.crop(x, x + width).text.rstrip() for strip in strips]
 
     async def until(self, condition, what="the condition", seconds=30):
         deadline = time.monotonic() + seconds
@@ -40,14 +49,37 @@ class User:
 
     async def press(self, *keys):
         self.send(*keys)
-        await self.pilot.pause()
+        await self._is_heard()
 
     async def type(self, text):
         await self.press(*text)
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
+        await self._is_heard()
+
+    async def _is_heard(self):
+        await self.pilot.pause(0)
+        await self.app.inputs.join()
         await self.pilot.pause()
+
+    async def click(self, text, times=1):
+        """On the first place where the screen shows this text."""
+        await self.pilot.click(offset=await self._place_of(text), times=times)
+        await self._is_heard()
+
+    async def scroll(self, text, by):
+        """Turn the wheel over this text, down by that many steps or up."""
+        x, y = await self._place_of(text)
+        for _ in range(abs(by)):
+            kind = events.MouseScrollDown if by > 0 else events.MouseScrollUp
+            self.app.post_message(kind(None, x, y, 0, 0, 0, False, False, False, x, y))
+        await self._is_heard()
+
+    async def _place_of(self, text):
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.screen().split("\n")) if text in line)
+        return cell_len(line[: line.index(text)]), y
 
     async def answer(self, text):
         await self.press(*text, "enter")
@@ -65,17 +97,21 @@ class User:
         return self.app.screen is self.app.home
 
     @property
+    def tab(self):
+        return self.app.screen.tab
+
+    @property
     def row(self):
         """The row under the cursor."""
         return self.app.screen.row
 
     @property
     def settings(self):
-        return self.app.settings
+        return self.app.context.settings
 
     @property
     def view(self):
-        return self.app.session.view
+        return self.app.home.view
 
     @property
     def conversation(self):
@@ -84,15 +120,15 @@ class User:
     @property
     def replies(self):
         """How many turns of a model have ended, well or not."""
-        return self.app.session.replies
+        return self.app.home.seen.replies
 
     @property
     def model_is_speaking(self):
-        return self.app.session.preview is not None
+        return self.app.home.preview is not None
 
     @property
     def projects(self):
-        return self.app.agents.projects
+        return next(part.projects for part in self.app.parts if isinstance(part, LiveRequests))
 
     def pane(self, name):
         """The rows of `action`, `hotspots` or `requests`."""
@@ -108,12 +144,13 @@ class User:
     async def caught_up(self):
         """The digest and the suggestions are in."""
         await self.pilot.pause()
-        await self.until(lambda: not self.app.session.work_is_due, "the digest")
+        await self.until(lambda: not self.app.check_in.work_is_due, "the digest")
+        await self.pilot.pause()
 
     async def notices_the_time(self):
         """What the alarm does within 30 seconds."""
         now = clock.now()
-        self.app._upkeep._ring()
+        self.app.time_passed()
         await self.until(lambda: timedelta() <= self.view.now - now < timedelta(minutes=1), "the new time")
 
     async def replies_with(self, text):
@@ -134,14 +171,14 @@ class User:
             await self.replies_with(text)
 
     async def agrees(self):
-        """The first choice of each question, to the end of the conversation."""
-        await self.is_asked()
+        """After a key that began a talk: the first choice of each question, to its end."""
+        await self.until(lambda: self.conversation and self.conversation.earlier)
         while self.conversation:
             await self.replies_with("1")
 
     async def browse(self, tab):
         await self.press("ctrl+o")
-        while self.app.screen.tab != tab:
+        while self.tab != tab:
             await self.press("tab")
 
     async def palette(self, name):
@@ -149,14 +186,28 @@ class User:
         await self.answer(name)
 
 
+def left_drafts(root):
+    """What the next app would start with."""
+    own = OwnDrafts(root)
+    own.take_up()
+    own.close(drafts := own.claim())
+    return drafts
+
+
 @asynccontextmanager
 async def open_app(root, size=(120, 36)):
-    """`async with open_app(root) as user:`, with the scratch home's settings. It ends by quitting with ctrl+q."""
+    """`async with open_app(root) as user:`, with the scratch home's settings. It ends by quitting with ctrl+q.
+
+    An error that the app outlived fails the test, unless the test takes it out of `app.caught`.
+    """
     settings = load_settings()
     words.speak(language_for(settings, root))
     app = Itako(root, settings)
     async with app.run_test(size=size) as pilot:
         user = User(app, pilot)
-        await user.until(app.running.is_set, "start-up")
+        await user.until(lambda: app.context.running.is_set() and user.view, "start-up")
         yield user
         await app.leave()
+    app.drafts.close()
+    for error in app.caught.values():
+        raise error

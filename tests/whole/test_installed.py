@@ -104,7 +104,7 @@ def test_a_day_with_the_companion(home, python, tmux):
 
     app.move_to("08-11 14:10")
     tmux.shows("1 終わった", 60)
-    assert "9  [13]  16" in tmux.screen()
+    assert "チェックイン中" in tmux.screen()
     tmux.press("C-s")
     tmux.shows("次回は 16:00")
 

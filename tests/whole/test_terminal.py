@@ -11,12 +11,12 @@ from hashlib import sha256
 import pytest
 from textual.drivers.linux_driver import LinuxDriver
 
+from tests.support.app import left_drafts
 from tests.support.charts import ENGLISH, bodies, chart_of, make_root, text_of
 from tests.support.home import ITAKO, configure, eventually, write
 from tests.support.model_server import Reply
 from tests.support.running import Running, alive
 from tui.base import places
-from tui.companion.checkin.drafts import drafts_of
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_a_closed_terminal_ends_the_app_and_keeps_the_draft(root, tmux):
     tmux.shows("half a thought")
     tmux.run("kill-server")
     eventually(lambda: not alive(app.pid))
-    assert drafts_of(root).read().answer == "half a thought"
+    assert left_drafts(root).answer == "half a thought"
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
@@ -86,20 +86,44 @@ def test_while_no_file_can_grow_the_app_stays_up_and_afterwards_saves(root, tmux
     assert chart_of(root).next_action.body == "Ship it"
 
 
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
+def test_quitting_prints_the_text_that_cannot_be_stored(root, home, tmux):
+    tmux.start("sh", "-c", f"sh -c 'echo $$ > ~/pid; exec {ITAKO} --root {root}'; echo status $?; sleep 600")
+    tmux.shows("Hotspots")
+    resource.prlimit(int((home / "pid").read_text()), resource.RLIMIT_FSIZE, (1, 1))
+    tmux.type("half an answer")
+    tmux.press("C-n")
+    tmux.type("メモの途中")
+    tmux.press("C-q")
+    tmux.shows("status 1")
+    assert "half an answer\n\nメモの途中\n" in tmux.screen() and "could not be stored" in tmux.screen()
+
+
+def test_the_draft_of_a_killed_app_is_in_the_next_one(root, tmux):
+    app = Running(tmux, root, "13:00")
+    tmux.shows("1 Done")
+    tmux.type("half a thought")
+    eventually(lambda: any("thought" in path.read_text() for path in places.root_state(root).glob("drafts/*.json")))
+    assert left_drafts(root).answer == ""
+    os.kill(app.pid, signal.SIGKILL)
+    assert eventually(lambda: left_drafts(root).answer) == "half a thought"
+
+
 def test_a_crash_leaves_a_report_without_private_text_and_a_usable_terminal(root, home, tmux):
-    fault = "lambda self, command, now: int(command.text)"
-    imports = "from tui.cli import main; from tui.companion.checkin.service import CheckInService"
-    script = f"{imports}; CheckInService.apply = {fault}; main()"
+    fault = "lambda self, changed: changed.view.memos[1:] and int(changed.view.memos[0].body)"
+    imports = "from tui.cli import main; from tui.app.screens.home.screen import Home"
+    script = f"{imports}; Home.on_view_changed = {fault}; main()"
     launcher = write(home / "faulty.py", script)
     tmux.start("sh", "-c", f"{sys.executable} {launcher} --root {root}; stty -a > ~/modes; echo over; sleep 600")
     tmux.shows("Hotspots")
+    tmux.type("half an answer")
     tmux.press("C-n")
     tmux.answer("a secret")
     tmux.shows("over")
     [report] = places.state_folder().glob("crash-*")
     assert "ValueError" in report.read_text()
     assert "secret" not in report.read_text() + tmux.screen()
-    assert drafts_of(root).read().memo == "a secret"
+    assert left_drafts(root).answer == "half an answer"
     assert tmux.ask("alternate_on") == "0"
     assert {"echo", "icanon"} <= set((home / "modes").read_text().split())
 

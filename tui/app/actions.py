@@ -2,12 +2,27 @@
 # ruff: noqa: E501
 
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui.base import places
 from tui.base.problem import file_problem
 from tui.base.words import Phrase, tr
+
+if TYPE_CHECKING:
+    from textual.binding import BindingType
+
+TABS = {
+    "history": Phrase("History", "履歴"),
+    "ledger": Phrase("Ledger", "編集"),
+    "logs": Phrase("Logs", "ログ"),
+    "plans": Phrase("Plans", "計画"),
+    "cowork": Phrase("Cowork", "依頼"),
+    "review": Phrase("Review", "振り返り"),
+    "search": Phrase("Search", "検索"),
+}
+"""Each is a module in `screens/tabs`, and the name of the action that opens it."""
+MAIN_SCREEN, ACTION_PANE = "main screen", "next action pane"
 
 
 class Action(NamedTuple):
@@ -18,7 +33,7 @@ class Action(NamedTuple):
     short: Phrase | None = None
     """For the key bar."""
     tabs: tuple[str, ...] = ()
-    """The browse tabs that handle it. Empty: it works everywhere."""
+    """The browse tabs, or parts of the main screen, that handle it. Empty: it works everywhere."""
 
 
 _DATED = ("ledger", "review")
@@ -41,12 +56,13 @@ ACTIONS = (
     Action("prompt", "", Phrase("Show what a model would be sent", "モデルに送る内容を見る")),
     Action("usage", "", Phrase("Show requests and tokens used", "リクエスト数とトークン数を見る")),
     Action("theme", "", Phrase("Choose a theme", "テーマを選ぶ")),
+    *(Action(tab, "", Phrase(f"Open the {title.en} tab", f"「{title.ja}」タブを開く")) for tab, title in TABS.items() if tab != "search"),
     Action("palette", "ctrl+p", Phrase("Open the palette", "パレットを開く"), Phrase("palette", "パレット")),
     Action("help", "f1", Phrase("Help", "ヘルプ"), Phrase("help", "ヘルプ")),
     Action("quit", "ctrl+q", Phrase("Quit", "終了する")),
-    Action("edit_entry", "ctrl+e", Phrase("Edit this candidate or note", "この候補・注意を直す"), Phrase("edit", "編集"), ("history",)),
+    Action("edit_entry", "ctrl+e", Phrase("Edit this candidate or note", "この候補・注意を直す"), Phrase("edit", "編集"), ("history", ACTION_PANE)),
     Action("add_entry", "ctrl+w", Phrase("Add a candidate or note", "候補・注意を追加する"), Phrase("add", "追加"), ("history",)),
-    Action("remove_entry", "ctrl+x", Phrase("Remove this candidate or note", "この候補・注意を削除する"), Phrase("remove", "削除"), ("history",)),
+    Action("remove_entry", "ctrl+x", Phrase("Remove this candidate or note", "この候補・注意を削除する"), Phrase("remove", "削除"), ("history", ACTION_PANE)),
     Action("earlier", "f2", Phrase("The day or week before", "前の日・週へ"), Phrase("earlier", "前へ"), _DATED),
     Action("onward", "f3", Phrase("The day or week after", "次の日・週へ"), Phrase("later", "次へ"), _DATED),
     Action("span", "f4", Phrase("Switch between day and week", "日と週を切り替える"), Phrase("day/week", "日/週"), _DATED),
@@ -64,7 +80,8 @@ FIXED_KEYS = (
     ("Esc", Phrase("Step back, stop a reply, or close", "ひとつ戻る・返答を止める・閉じる")),
     ("Tab", Phrase("Move between panes; Enter opens a row", "ペインを移る（Enter で行を開く）")),
     ("alt+Enter", Phrase("New line", "改行する")),
-    ("PgUp PgDn", Phrase("Scroll", "スクロールする")),
+    ("PgUp PgDn", Phrase("Scroll; so does the wheel", "スクロールする（ホイールでも）")),
+    ("2 clicks", Phrase("Pick a choice, or open a row", "ダブルクリックで選ぶ・行を開く")),
 )
 # fmt: on
 BY_NAME = {action.name: action for action in ACTIONS}
@@ -87,8 +104,15 @@ class Keys:
             action.name: "" if _rival(action.name, action.key, wanted) else action.key for action in ACTIONS
         } | wanted
 
-    def action_for(self, key: str, tab: str) -> Action | None:
-        return next((action for action in available(tab) if self._keys[action.name] == key), None)
+    def is_bound(self, key: str) -> bool:
+        return key in self._keys.values()
+
+    def keymap(self) -> dict[str, str]:
+        return {name: key or _unbound(name) for name, key in self._keys.items()}
+
+    def hint(self, name: str) -> str:
+        """For a sentence that says how to do something."""
+        return self.of(name) or tr("the palette", "パレット")
 
     def of(self, name: str) -> str:
         """As it is shown: `ctrl+t`, `F1`."""
@@ -96,6 +120,21 @@ class Keys:
 
     def brief(self, name: str) -> str:
         return self.of(name).replace("ctrl+", "^")
+
+
+def bindings(actions: Iterable[Action], through: str = "") -> "list[BindingType]":
+    """Each calls the screen's `action_NAME`, or else its `action_THROUGH` with the name."""
+    from textual.binding import Binding
+
+    def call(name: str) -> str:
+        return f"{through}({name!r})" if through else f"open_tab({name!r})" if name in TABS else name
+
+    return [Binding(each.key or _unbound(each.name), call(each.name), id=each.name, priority=True) for each in actions]
+
+
+def _unbound(name: str) -> str:
+    """Textual has no binding without a key, so this is one that no terminal sends."""
+    return f"unbound_{name}"
 
 
 def available(tab: str) -> list[Action]:

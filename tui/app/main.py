@@ -1,220 +1,189 @@
-"""The app: it wires the screens to what runs behind them, and does nothing else."""
+"""The app: it starts the live parts in two stages, hands each key to its screen, and quits."""
 
 import asyncio
 import gc
 import signal
-from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from textual import events
-from textual.app import App
+from textual.screen import Screen
 
-from tui.app import doings
-from tui.app.actions import Action, Keys
-from tui.app.host import Host
-from tui.app.live.checkin import Session
-from tui.app.runtime.driver import SleepingDriver
+from tui.app.actions import BY_NAME, bindings
+from tui.app.contract import Context, LivePart, ProblemsChanged, ViewChanged
+from tui.app.runtime.base_app import BaseApp
 from tui.app.runtime.themes import THEMES, known_theme
 from tui.app.screens.base import BaseScreen
-from tui.app.screens.home import panes
-from tui.app.screens.home.composer import Composer
 from tui.app.screens.home.screen import Home
-from tui.app.widgets.rows import Row
-from tui.base import clock, places, words
+from tui.base import clock
 from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.threads import off_loop
-from tui.base.words import Language, tr
+from tui.base.words import tr
 from tui.records.chart.entries import Entry
 
 if TYPE_CHECKING:
-    from tui.app.live.clock import Upkeep
-    from tui.app.live.requests import AgentsWatch
-    from tui.companion.checkin.view import View
+    from tui.app.live.checkin import LiveCheckIn
+    from tui.app.live.clock import LiveClock
+    from tui.app.live.drafts import LiveDrafts
 
 _WIDE, _TALL, _TINY = 90, 20, 9
-_LEAVING_TIMEOUT = 3.0
+LEAVING_TIMEOUT = 3.0
 
 
-class Itako(App[None]):
+class Itako(BaseApp, inherit_bindings=False):
     CSS_PATH = "itako.tcss"
-    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = bindings([BY_NAME["quit"]])
 
     def __init__(self, root: Path, settings: Settings, action: Entry | None = None) -> None:
         """`action` is shown by the first paint, before anything else has been loaded."""
-        super().__init__(driver_class=SleepingDriver)
-        self.root, self.settings, self.keys = root, settings, Keys({})
-        self.host, self.home = Host(self), Home(action)
-        self.session, self.composer = Session(self), Composer(self)
-        self.agents: AgentsWatch | None = None
-        self.crash: BaseException | None = None
-        self.running = asyncio.Event()
-        self._upkeep: Upkeep | None = None
-        self._offered = False
-        self._doings: set[asyncio.Future[Any]] = set()
+        super().__init__()
+        self.context = Context(root, settings, self, lambda message: self.home.post_message(message))
+        self.home: Home = Home(self.context, action)
+        self.check_in: LiveCheckIn | None = None
+        self.drafts: LiveDrafts | None = None
+        self.parts: list[LivePart] = []
+        self.caught: dict[str, Exception] = {}
+        """The errors that the app has outlived, by their traces."""
+        self._clock: LiveClock | None = None
         for theme in THEMES:
             self.register_theme(theme)
-        self._dress()
+        self.theme = THEMES[0].name
+        with suppress(Problem):
+            self.theme = known_theme(settings.theme)
 
     def get_default_screen(self) -> Home:
         return self.home
 
     @property
-    def surface(self) -> BaseScreen[Any]:
+    def top_screen(self) -> BaseScreen[Any]:
         return cast(BaseScreen[Any], self.screen)
 
     def on_mount(self) -> None:
         self._fit(*self.size)
-        self.home.top.show(lambda width: panes.top_line(clock.now(), None, "", width))
-        self.call_after_refresh(lambda: self.spawn(self._start()))
+        self.context.read_keys()
+        self.call_after_refresh(lambda: self.run_worker(self._start()))
 
     async def _start(self) -> None:
         if not self.is_headless:
             for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, lambda: self.spawn(self.leave()))
-        await self.session.start()
-        await self.composer.restore()
-        upkeep, agents = await off_loop(
-            lambda: [import_module(f"tui.app.live.{name}") for name in ("clock", "requests")]
-        )
-        self._upkeep = behind = cast("Upkeep", upkeep.Upkeep(self))
-        self.agents = agents.AgentsWatch(self)
-        await behind.start()
+                asyncio.get_running_loop().add_signal_handler(number, self.action_quit)
+        self._apply_settings()
+        check_in = await self._start_the_check_in()
+        await self._start_the_panes(check_in)
         if not gc.isenabled():
             gc.freeze()  # What has been loaded lives to the end, so no collection need look at it.
             gc.enable()
-        self.running.set()
+        self.context.running.set()
+
+    async def _start_the_check_in(self) -> "LiveCheckIn":
+        await off_loop(lambda: import_module("tui.app.live.checkin"))
+        from tui.app.live.checkin import LiveCheckIn
+        from tui.app.live.drafts import LiveDrafts
+
+        self.drafts = LiveDrafts(self.context)
+        self.check_in = LiveCheckIn(self.context, self.drafts)
+        self.parts.append(self.check_in)
+        self.home.connect(self.check_in, self.drafts)
+        self.start(self.keep_taking_input())
+        await self.check_in.start()
+        with self.guarded():
+            await self.drafts.take_up(tell=True)
+        return self.check_in
+
+    async def _start_the_panes(self, check_in: "LiveCheckIn") -> None:
+        await off_loop(lambda: import_module("tui.app.live.background"))
+        from tui.app.live.background import LiveClock, background_parts
+
+        self._clock = LiveClock(self.context, self.time_passed)
+        self.parts += [self._clock, *background_parts(self.context)]
+        await check_in.keep_up(self._clock.ring_at)
 
     def on_unmount(self) -> None:
-        for task in self._doings:
-            task.cancel()
-        if self._upkeep:
-            self._upkeep.stop()
+        if self._clock:
+            self._clock.stop()
+
+    def time_passed(self) -> None:
+        now = clock.now()
+        for part in self.parts:
+            with self.guarded():
+                part.time_passed(now)
+
+    async def take_input(self, event: events.Key | events.Paste) -> None:
+        screen = self.top_screen
+        await screen.ready.wait()
+        screen.say("")
+        if isinstance(event, events.Paste):
+            screen.paste(event.text)
+        else:
+            await screen.take_key(event)
+
+    def action_quit(self) -> None:  # type: ignore[override]
+        self.start(self.leave())
 
     async def leave(self) -> None:
-        self.session.interrupt()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_LEAVING_TIMEOUT):
-                await self.session.settle()
-                await self.composer.store()
-                await self.session.rest()
-        self.exit()
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LEAVING_TIMEOUT):
+                    if self.check_in and self.drafts:
+                        await self.drafts.store()
+                        await self.check_in.stop()
+        finally:
+            self.exit()
 
-    def _handle_exception(self, error: Exception) -> None:
-        """Textual would print every local variable, and with them the user's text."""
-        self.crash = self.crash or error
-        super()._handle_exception(error)
-        self._exit_renderables.clear()
+    def say(self, text: str, *, bad: bool = False) -> None:
+        if self.screen_stack:
+            self.top_screen.say(text, bad=bad)
+
+    def recover(self, error: Exception, screen: Screen[Any] | None) -> None:
+        from tui.app.runtime.crash import trace_of, write_report
+
+        if not self.is_running:
+            return
+        if isinstance(screen, BaseScreen):
+            screen.failed = True
+            screen.close()
+        trace, name = trace_of(error), type(error).__name__
+        line = tr(f"That failed with an unexpected {name}", f"想定外のエラー {name} が起きました")
+
+        async def report() -> None:
+            self.say(f"{line}{tr('; ', '。')}{await off_loop(lambda: write_report(trace))}", bad=True)
+
+        if self.caught.setdefault(trace, error) is error:
+            self.start(report())
+        else:
+            self.say(line, bad=True)
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
 
     def _fit(self, width: int, height: int) -> None:
-        self.home.set_class(width < _WIDE or height < _TALL, "small")
+        self.set_class(width < _WIDE or height < _TALL, "small")
         self.set_class(height < _TINY, "tiny")
 
-    async def on_event(self, event: events.Event) -> None:
-        """Keys and pastes are handled here, one at a time, so that nothing typed is reordered or lands elsewhere."""
-        if not isinstance(event, events.Key | events.Paste):
-            await super().on_event(event)
-            return
-        surface = self.surface
-        await surface.ready.wait()
-        self.app_focus = True
-        surface.say("")
-        try:
-            if isinstance(event, events.Paste):
-                surface.paste(event.text)
-            elif (action := self.keys.action_for(event.key, surface.tab)) and (
-                action.name == "quit" or not surface.modal
-            ):
-                self.spawn(self.perform(action))
-                await asyncio.sleep(0)  # As far as its first wait: a screen that it opens gets the next key.
-            elif event.key == "ctrl+c" and not (surface.box and surface.box.selected_text):
-                self.say(tr(f"{self.host.key('quit')} quits.", f"終了は {self.host.key('quit')} です。"))
-            else:
-                await surface.press(event)
-        except Problem as problem:
-            self.say(str(problem), bad=True)
+    def on_bell_wanted(self) -> None:
+        self.bell()
 
-    async def perform(self, action: Action) -> None:
-        if action.tabs:
-            await cast(Any, self.surface).perform(action)
-        elif doing := getattr(doings, f"do_{action.name}", None):
-            await doing(self)
-        else:
-            await getattr(import_module("tui.app.screens.preferences"), f"do_{action.name}")(self)
+    def on_view_changed(self, changed: ViewChanged) -> None:
+        for part in self.parts:
+            part.view_changed(changed.view)
 
-    def open_row(self, row: Row) -> None:
-        from tui.app.opening import open_row
+    def on_requests_changed(self) -> None:
+        self.top_screen.changed_elsewhere("cowork")
 
-        self.spawn(open_row(self, row))
+    def on_settings_changed(self) -> None:
+        self._apply_settings()
+        for part in self.parts:
+            part.settings_changed()
 
-    def go_home(self) -> None:
-        while len(self.screen_stack) > 1:
-            self.screen.dismiss()
-        self.home.activate(self.home.choices)
-
-    def spawn(self, doing: Awaitable[object]) -> None:
-        """A Problem goes to the notice line. Any other error is a crash."""
-        task = asyncio.ensure_future(doing)
-        self._doings.add(task)
-        task.add_done_callback(self._done)
-
-    def _done(self, task: "asyncio.Future[Any]") -> None:
-        self._doings.discard(task)
-        error = None if task.cancelled() else task.exception()
-        if isinstance(error, Problem) and self.is_running:
-            self.say(str(error), bad=True)
-        elif isinstance(error, Exception) and self.is_running:
-            try:
-                raise error
-            except Exception:
-                self._handle_exception(error)
-
-    def say(self, text: str, *, bad: bool = False) -> None:
-        self.surface.say(text, bad=bad)
-
-    async def reach_user(self, text: str) -> None:
-        """`text` leaves the terminal, so it holds nothing of the user's."""
-        if self.settings.notify.bell:
-            self.bell()
-        notify = await off_loop(lambda: import_module("tui.companion.notices.notify").notify)
-        self.home.show_problems({"notify": await notify(self.settings, places.APP, text)})
-
-    def follow(self, topic: str, paths: Iterable[Path], wake: Callable[[], None]) -> None:
-        if self._upkeep:
-            self._upkeep.follow(topic, paths, wake)
-
-    def view_changed(self, view: "View") -> None:
-        if self._upkeep:
-            self._upkeep.set_alarm(view)
-            if not (view.conversation or self._offered):
-                self._offered = True
-                self.spawn(self._upkeep.offer_a_model())
-
-    def take_settings(self, settings: Settings, language: Language | None = None) -> None:
-        self.settings, self.session.offer = settings, ""
-        words.speak(language or settings.language or words.language())
-        self._dress()
-        self.home.show_titles()
-        self.home.show_action(*self.home.next)
-        if self.agents:
-            self.agents.start_over()
-        self.spawn(self.session.take_settings())
-
-    def _dress(self) -> None:
+    def _apply_settings(self) -> None:
+        self.set_keymap(self.context.keys.keymap())
         problems = []
         try:
-            self.keys = Keys(self.settings.keys)
-        except Problem as problem:
-            problems.append(str(problem))
-        try:
-            self.theme = known_theme(self.settings.theme)
+            self.theme = known_theme(self.context.settings.theme)
         except Problem as problem:
             self.theme = THEMES[0].name
             problems.append(str(problem))
-        self.home.show_problems({"looks": problems})
+        self.context.post(ProblemsChanged("theme", problems))

@@ -1,13 +1,19 @@
-"""APScheduler, ringing at each slot and often enough between them to notice that the machine has slept."""
+"""Ringing at each slot, and often enough between them to notice that the machine has slept or its clock was set.
 
+APScheduler, a required package, is used only as the timer for the slots.
+"""
+
+import asyncio
+import time
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-WALL_CLOCK_CHECK = timedelta(seconds=30)
+WALL_CLOCK_CHECK = 30.0
+_PAST_THE_MARK = 0.005
 
 
 class _Slots(BaseTrigger):  # type: ignore[misc]
@@ -18,13 +24,6 @@ class _Slots(BaseTrigger):  # type: ignore[misc]
         # From now and not from the previous time: what a sleep has missed is the journal's business.
         due = self._next_after(now)
         return due if due and due > now else None
-
-
-class _Often(BaseTrigger):  # type: ignore[misc]
-    """On the minute and the half minute. An interval trigger would list every run that a long sleep has missed."""
-
-    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
-        return now + WALL_CLOCK_CHECK - (now - now.replace(second=0, microsecond=0)) % WALL_CLOCK_CHECK
 
 
 class Alarm:
@@ -40,11 +39,20 @@ class Alarm:
 
     def start(self) -> None:
         self._scheduler.start()
+        self._check_soon()
 
     def follow(self, next_after: Callable[[datetime], datetime | None]) -> None:
-        """Also starts the wall-clock job afresh, so that a clock which was set back cannot hold it up."""
-        for name, trigger in (("slots", _Slots(next_after)), ("wall clock", _Often())):
-            self._scheduler.add_job(self._ring, trigger, id=name, replace_existing=True)
+        self._scheduler.add_job(self._ring, _Slots(next_after), id="slots", replace_existing=True)
 
     def stop(self) -> None:
+        self._check.cancel()
         self._scheduler.shutdown(wait=False)
+
+    def _check_soon(self) -> None:
+        """On the minute and the half minute. A job would wait for a wall-clock time, hours away once that goes back."""
+        wait = WALL_CLOCK_CHECK - time.time() % WALL_CLOCK_CHECK
+        self._check = asyncio.get_running_loop().call_later(wait + _PAST_THE_MARK, self._check_the_clock)
+
+    def _check_the_clock(self) -> None:
+        self._check_soon()
+        self._ring()

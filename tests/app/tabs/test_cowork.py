@@ -19,7 +19,7 @@ def root(home):
 
 
 def line_with(user, text):
-    return next(line for line in user.screen().split("\n") if text in line).split()
+    return next(line for line in user.listing() if text in line).split()
 
 
 @pytest.mark.parametrize("size", [(60, 20), (160, 45)])
@@ -91,7 +91,7 @@ async def test_a_result_stays_after_its_name_is_taken_until_it_is_dismissed(root
         await user.stops_seeing("First")
         await user.press("ctrl+d")
         await user.sees("still open")
-    assert "# First" in next((project / "ops/archive").iterdir()).read_text()
+    assert "# First" in next((project / "ops/archive").glob("*.md")).read_text()
     assert "# Second" in path.read_text()
 
 

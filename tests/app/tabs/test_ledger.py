@@ -43,7 +43,7 @@ async def test_the_chart_puts_edits_over_their_hour_and_their_weekday(root):
         await user.type("2020-08-12")
         for title, label, key in (("Wed Aug 12, 2020", "15:00", "f4"), ("Aug 10 to Sun Aug 16", "Wed", "f4")):
             await user.sees(title)
-            chart, axis = user.screen().splitlines()[3:5]
+            chart, axis = user.listing()[2:4]
             assert 0 <= chart.index("⣿") - axis.index(label) < 6
             await user.press(key)
 
@@ -162,7 +162,7 @@ def test_the_editor_gets_the_copy_that_was_edited_last(root, api, home, tmux):
     git(api, "worktree", "add", "--detach", home / "my copy")
     record(today(1), api / "README.md")
     record(today(2), home / "my copy/README.md")
-    tmux.start("env", "EDITOR=echo edited >>", ITAKO, "--root", root)
+    tmux.start("env", """EDITOR=sh -c 'echo edited >> "$0"'""", ITAKO, "--root", root)
     tmux.shows("README.md")
     tmux.press("C-o", "Tab")
     tmux.shows("2 edits, 1 file")

@@ -35,7 +35,7 @@ async def test_logs_of_all_projects_are_listed_newest_first_narrowed_and_read(ro
             await user.press(*["backspace"] * 5)
             await user.sees("2 logs")
             await user.type(query)
-            await user.sees("1 log\n")
+            await user.sees("1 log ")
         await user.press("enter")
         await user.sees("Tokens never expire.")
 
@@ -96,7 +96,7 @@ async def test_a_log_is_only_text_and_one_that_cannot_be_read_says_why(root, log
 
 def test_a_key_opens_the_log_in_the_editor(root, log, tmux):
     path = log("api/a b.md", "# Before\n")
-    tmux.start("env", "EDITOR=echo edited >>", ITAKO, "--root", root)
+    tmux.start("env", """EDITOR=sh -c 'echo edited >> "$0"'""", ITAKO, "--root", root)
     tmux.shows("Write the tests")
     tmux.press("C-o", "Tab", "Tab")
     tmux.shows("Before")

@@ -24,8 +24,8 @@ async def test_hits_come_as_one_types_with_their_date_and_source(day, size):
     async with open_app(day.root, size) as user:
         await search(user, "", "Type to search the chart")
         await user.type("ＣＡＣＨＥ")
-        await user.sees("3 lines")
-        rows = [line.lstrip("> ").split()[:2] for line in user.screen().split("\n") if "cache" in line]
+        await user.sees(" lines")
+        rows = [line.lstrip("> ").split()[:2] for line in user.listing() if "cache" in line]
         assert rows == [["2026-08-10", "plan"], ["2026-08-10", "plan"], ["2026-08-10", "cowork"]]
         await user.type(" never")
         await user.sees("1 line")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 
 _SLOWER = 5
 
@@ -16,10 +17,11 @@ class Refresher:
     def wake(self) -> None:
         self._woken.set()
 
-    async def keep_running(self) -> None:
+    async def keep_running(self, guarded: Callable[[], AbstractContextManager[None]]) -> None:
         streak = 0
         while await self._woken.wait():
             self._woken.clear()
-            await self._run()
+            with guarded():
+                await self._run()
             await asyncio.sleep(self._pause * (_SLOWER if streak > _SLOWER else 1))
             streak = streak + 1 if self._woken.is_set() else 0

@@ -1,139 +1,146 @@
-"""Screens that the user opens: pick one of a list, write a text, read a text."""
+"""Asking, showing, copying and editing, for a screen's actions and for tabs. All of it is for the UI thread."""
 
-from collections.abc import Sequence
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
-from textual import events
-from textual.app import ComposeResult
-from textual.containers import Vertical
+import click
+from textual.app import App, SuspendNotSupported
 from textual.content import Content
-from textual.widgets import Static
 
+from tui.app.contract import Context, Drafts
 from tui.app.screens.base import BaseScreen
-from tui.app.widgets.box import Box
-from tui.app.widgets.pager import Pager
-from tui.app.widgets.rows import Row, Rows
-from tui.app.widgets.text import ACCENT, MUTED, Paragraph, line, paragraphs
-from tui.base.matching import matches
-from tui.base.plain import number_in, visible
+from tui.app.screens.dialog_screens import Picker, Reader, Writer
+from tui.app.widgets.documents import Document
+from tui.app.widgets.rows import Row
+from tui.app.widgets.text import line, paragraphs
+from tui.base.plain import visible
+from tui.base.problem import Problem
+from tui.base.threads import off_loop
 from tui.base.words import tr
 
-
-def nothing_matches() -> str:
-    return tr("Nothing matches.", "該当するものがありません。")
-
-
-class Picker(BaseScreen[int | None]):
-    """Gives the index of the choice, or None. A number picks, and other text narrows the list."""
-
-    modal = True
-    box: Box
-
-    def __init__(
-        self, question: str, choices: Sequence[str | Content], *, numbered: bool = True, cursor: int = 0
-    ) -> None:
-        super().__init__()
-        self._question, self._numbered, self._cursor = question, numbered, cursor
-        self._choices = [line(choice) for choice in choices]
-        self._rows, self.box = Rows(wrap=numbered and 2, classes="active"), Box()
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Static(Content(visible(self._question)), classes="question")
-            yield self._rows
-            yield self.box
-        yield from self.foot()
-
-    def on_mount(self) -> None:
-        numbers = tr("A number, or type to narrow", "番号か、入力して絞り込み")
-        self.box.placeholder = numbers if self._numbered else tr("Type to narrow", "入力して絞り込み")
-        self._narrow()
-        self._rows.move(self._cursor)
-
-    def hints(self) -> list[tuple[str, str]]:
-        return [("Enter", tr("pick", "決定")), ("Esc", tr("close", "閉じる"))]
-
-    async def press(self, event: events.Key) -> None:
-        if event.key == "escape":
-            self.dismiss(None)
-        elif event.key == "enter":
-            if row := self._rows.row:
-                self.dismiss(row.data)
-        elif not self._rows.steer(event.key):
-            await self.box.press(event)
-            self._narrow()
-
-    def _narrow(self) -> None:
-        typed = self.box.text
-        number = number_in(typed) if self._numbered else None
-        rows = [
-            Row(line((f"{index + 1} " if self._numbered else "", MUTED), choice), data=index)
-            for index, choice in enumerate(self._choices)
-            if (index + 1 == number if number is not None else matches(typed, choice.plain))
-        ]
-        self._rows.show(rows, nothing_matches(), from_top=True)
+T = TypeVar("T")
+_LIVE_LINES = 20_000
 
 
-class Writer(BaseScreen[str | None]):
-    """Gives the text, or None. Closing it leaves the text in `box.text`."""
+class Dialogs:
+    def __init__(self, app: App[Any], context: Context, drafts: Drafts) -> None:
+        self._app, self.context, self._drafts = app, context, drafts
+        self._unsent: dict[tuple[str, str], str] = {}
 
-    modal = True
-    box: Box
+    async def open(self, screen: BaseScreen[T]) -> T | None:
+        self._app.push_screen(screen)
+        await screen.closed.wait()
+        return screen.result
 
-    def __init__(self, question: str, text: str) -> None:
-        super().__init__()
-        self._question, self.box = question, Box(text)
+    async def ask(
+        self, question: str, choices: Sequence[str | Content], cursor: int = 0, *, numbered: bool = True
+    ) -> int | None:
+        """The index of the user's pick, or None. The question may have several lines, and is shown whole."""
+        return await self.open(Picker(self.context, question, choices, cursor, numbered))
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Static(Content(visible(self._question)), classes="question")
-            yield self.box
-        yield from self.foot()
+    async def write(self, question: str, save: Callable[[str], Awaitable[T]], text: str = "") -> T | None:
+        """Have the user write a text, and `save` it. After a Problem or Esc, the same dialog has their words again.
 
-    def hints(self) -> list[tuple[str, str]]:
-        return [("Enter", tr("save", "保存")), ("alt+Enter", tr("new line", "改行")), ("Esc", tr("close", "閉じる"))]
+        What they have written when the app ends, or the dialog fails, becomes the memo draft.
+        """
+        key, problem = (question, text), ""
+        with self._drafts.holding("memo", "") as hold:
 
-    async def press(self, event: events.Key) -> None:
-        if event.key == "escape":
-            self.dismiss(None)
-        elif event.key not in ("enter", "ctrl+s"):
-            await self.box.press(event)
-        elif self.box.text.strip():
-            self.dismiss(self.box.text)
+            def changed(written: str) -> None:
+                self._unsent[key] = written
+                hold("" if written == text else written)
 
+            while True:
+                changed(self._unsent.get(key, text))
+                writer = Writer(self.context, question, self._unsent[key], changed)
+                writer.say(problem, bad=True)
+                if (written := await self.open(writer)) is None:
+                    if writer.failed and self._unsent[key] != text:
+                        self._drafts.give_back("memo", self._unsent.pop(key))
+                    return None
+                try:
+                    saved = await save(written)
+                except Problem as refused:
+                    problem = str(refused)
+                else:
+                    self._unsent.pop(key, None)
+                    return saved
 
-def document(text: str, hit: int = 0, *, diff: bool = False) -> tuple[list[Paragraph], int]:
-    """Markdown with its headings marked, or a diff; and the paragraph at which line `hit` (from 1) starts."""
-    marks = {"+": "$text-success", "-": "$text-error", "@": ACCENT} if diff else {"#": f"bold {ACCENT}"}
-    found, top = list[Paragraph](), 0
-    for number, each in enumerate(text.split("\n"), 1):
-        style = marks.get(each[:1], "")
-        if number == hit:
-            style, top = "bold on $primary 30%", max(0, len(found) - 2)
-        found.extend([Paragraph(each, style)] if len(each) < 1000 else paragraphs(each, style))
-    return found, top
+    async def read(self, load: Callable[[], Document], row: Row | None = None) -> None:
+        """Show a text of any size until it is closed. The screen opens at once, and `load` runs on a thread."""
+        self._app.push_screen(reader := Reader(self.context, row))
+        try:
+            title, (blocks, top) = await off_loop(lambda: ((document := load()).title, document.blocks()))
+        except Exception:
+            reader.close()
+            raise
+        reader.pager.border_title = line(title)
+        reader.pager.show(blocks, top)
+        await reader.closed.wait()
 
+    async def live(self, title: str, job: Callable[[Callable[[str], None]], Awaitable[T]]) -> T | None:
+        """Show output as it comes. `job` gets a function to add text with, from any thread.
 
-class Reader(BaseScreen[None]):
-    def __init__(self, title: str, text: Sequence[Paragraph], top: int | None = 0, row: Row | None = None) -> None:
-        super().__init__()
-        self._row = row
-        self.pager = Pager(id="reader")
-        self.pager.border_title = line(title)
-        self.pager.show(text, top)
+        Closing the screen cancels the job and gives None. After the job has ended, the screen stays until it is closed.
+        """
+        reader, loop, chunks = Reader(self.context), asyncio.get_running_loop(), list[str]()
+        reader.pager.border_title = line(title)
+        shown, unfinished = paragraphs(""), ""
 
-    def compose(self) -> ComposeResult:
-        yield self.pager
-        yield from self.foot()
+        def draw() -> None:
+            nonlocal shown, unfinished
+            text = unfinished + "".join(chunks.pop(0) for _ in range(len(chunks)))
+            shown = (shown[:-1] + paragraphs(text))[-_LIVE_LINES:]
+            unfinished = str(shown[-1].text)
+            reader.pager.show(shown, None)
 
-    @property
-    def row(self) -> Row | None:
-        return self._row
+        def add(text: str) -> None:
+            chunks.append(text)
+            if len(chunks) == 1:
+                loop.call_soon_threadsafe(loop.call_later, 0.05, draw)
 
-    def hints(self) -> list[tuple[str, str]]:
-        return [("Up Down PgUp PgDn", tr("scroll", "スクロール")), ("Esc", tr("close", "閉じる"))]
+        async def run() -> T | None:
+            try:
+                return await job(add)
+            except Problem as problem:
+                reader.say(str(problem), bad=True)
+                return None
 
-    async def press(self, event: events.Key) -> None:
-        if event.key in ("escape", "enter"):
-            self.dismiss()
-        else:
-            self.pager.steer(event.key)
+        running = asyncio.ensure_future(run())
+        try:
+            await self.open(reader)
+            return running.result() if running.done() else None
+        finally:
+            running.cancel()
+
+    async def copy(self, text: str) -> None:
+        """Made harmless first: it will be pasted into a terminal or to an agent."""
+        from tui.companion.notices import clipboard
+
+        self._app.copy_to_clipboard(safe := visible(text))
+        await off_loop(lambda: clipboard.copy(safe))
+        self.context.say(tr("Copied.", "コピーしました。"))
+
+    def edit(self, path: Path) -> None:
+        """Hand the terminal to the user's editor until it exits."""
+
+        def edit() -> bool:
+            try:
+                click.edit(filename=os.path.abspath(path))
+            except click.ClickException:
+                return False
+            return True
+
+        if not self.in_the_terminal(edit):
+            raise Problem(tr("the editor failed; check $EDITOR", "エディタが失敗しました。$EDITOR を確認してください"))
+
+    def in_the_terminal(self, job: Callable[[], T]) -> T | None:
+        """The job must not raise: Textual would not take the terminal back."""
+        try:
+            with self._app.suspend():
+                return job()
+        except SuspendNotSupported:
+            return None

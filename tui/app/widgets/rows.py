@@ -1,6 +1,7 @@
 """A list with a cursor. Only the rows in view are drawn, so its length costs nothing."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from textual import events
@@ -36,10 +37,18 @@ class Rows(Widget):
 
     ALLOW_SELECT = False
 
+    @dataclass
     class Clicked(Message):
-        def __init__(self, rows: "Rows") -> None:
-            super().__init__()
-            self.rows = rows
+        rows: "Rows"
+
+    @dataclass
+    class Opened(Message):
+        """By a double click on the row under the cursor."""
+
+        rows: "Rows"
+
+    class Moved(Message):
+        pass
 
     def __init__(self, *, wrap: int = 0, id: str | None = None, classes: str = "") -> None:
         """`wrap` is how far a row's further lines hang. Without it, a row is cut to one line."""
@@ -58,6 +67,9 @@ class Rows(Widget):
         return self.rows[self.cursor] if self.rows and self.rows[self.cursor].selectable else None
 
     def show(self, rows: Sequence[Row], empty: str = "", *, from_top: bool = False) -> None:
+        if rows and not from_top and [row.text for row in rows] == [row.text for row in self.rows]:
+            self.rows = rows
+            return
         key = self.row.key if self.row and not from_top else None
         grown = len(rows) != len(self.rows) or bool(self._wrap) or empty != self._empty
         self.rows, self._empty = rows, empty
@@ -73,8 +85,16 @@ class Rows(Widget):
         onward, back = range(wanted, len(self.rows)), range(min(wanted, len(self.rows) - 1), -1, -1)
         searches = (back, onward) if by < 0 else (onward, back)
         self.cursor = next((index for order in searches for index in order if self.rows[index].selectable), 0)
-        self._top = min(self._top, wanted)
+        self._top = min(self._top, max(0, wanted))
         self.refresh()
+        if by:
+            self.post_message(self.Moved())
+
+    def move_to(self, key: Hashable) -> bool:
+        index = next((index for index, row in enumerate(self.rows if key else ()) if row.key == key), None)
+        if index is not None:
+            self.move(index - self.cursor)
+        return index is not None
 
     def steer(self, key: str) -> bool:
         page = max(1, self.size.height - 1)
@@ -91,10 +111,11 @@ class Rows(Widget):
 
     def render(self) -> Content:
         width, height = self.size
-        if not self.rows:
+        if not (self.rows and height):
+            self._in_view = []
             return Content("\n").join(self._hint(width))
         active = self.has_class("active")
-        self._top = self._first_in_view(width, height) if active else 0
+        self._top = self._first_in_view(width, height) if active else min(self._top, len(self.rows) - 1)
         drawn, self._in_view = [], []
         for index in range(self._top, min(len(self.rows), self._top + height)):
             chosen = active and index == self.cursor and self.rows[index].selectable
@@ -103,7 +124,7 @@ class Rows(Widget):
                 text = (mark + text).truncate(width, ellipsis=True, pad=chosen)
                 drawn.append(text.stylize_before("on $primary 22%") if chosen else text)
                 self._in_view.append(index)
-        if active and height and (len(drawn) > height or self._in_view[-1:] != [len(self.rows) - 1]):
+        if active and (len(drawn) > height or self._in_view[-1:] != [len(self.rows) - 1]):
             more = line((f" +{max(1, len(self.rows) - 1 - self._in_view[height - 1])}", MUTED))
             drawn[height - 1] = drawn[height - 1].truncate(max(1, width - len(more)), ellipsis=True, pad=True) + more
         return Content("\n").join(drawn[:height])
@@ -135,14 +156,24 @@ class Rows(Widget):
         return [each for part in paragraphs(self._empty, MUTED) for each in part.wrapped(width)] if self._empty else []
 
     def on_click(self, event: events.Click) -> None:
-        """A click highlights, and never answers."""
-        offset = event.get_content_offset(self)
-        if offset is not None and offset.y < len(self._in_view):
-            self.move(self._in_view[offset.y] - self.cursor)
+        """One click highlights, and never answers."""
+        offset, before = event.get_content_offset(self), self.cursor
+        index = self._in_view[offset.y] if offset is not None and offset.y < len(self._in_view) else len(self.rows)
+        if index < len(self.rows):
+            self.move(index - self.cursor)
         self.post_message(self.Clicked(self))
+        if event.chain == 2 and index == before and self.row:
+            self.post_message(self.Opened(self))
 
     def on_mouse_scroll_down(self) -> None:
-        self.move(1)
+        self._wheel(1)
 
     def on_mouse_scroll_up(self) -> None:
-        self.move(-1)
+        self._wheel(-1)
+
+    def _wheel(self, by: int) -> None:
+        if self.has_class("active"):
+            self.move(by)
+        elif by < 0 or self._in_view[: self.size.height][-1:] != [len(self.rows) - 1]:
+            self._top = max(0, self._top + by)
+            self.refresh()

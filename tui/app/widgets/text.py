@@ -1,19 +1,18 @@
 """Text as the screen shows it. Nothing here parses markup, so other people's text stays text."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from rich.cells import cell_len
 from textual.content import Content
 
+from tui.base.line_breaks import line_breaks
 from tui.base.plain import one_line, visible
 
-MUTED, STRONG, ACCENT = "$foreground 66%", "bold", "$text-primary"
+MUTED, FAINT, STRONG, ACCENT = "$foreground 66%", "$foreground 45%", "bold", "$text-primary"
 GOOD, NOTICE, BAD = "$text-success", "$text-warning", "$text-error"
 
-# A word, or one wide character with the marks that must not start or end a line.
-_WIDE = "\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60"
-_PIECE = re.compile(rf"[「『（]*(?:[^\s{_WIDE}]+|.)[、。，．！？」』）ーぁぃぅぇぉっゃゅょァィゥェォッャュョ]{{0,3}} *")
 _LONGEST = 4000
 
 
@@ -47,8 +46,14 @@ def path_within(path: str, width: int) -> str:
 
 def bar(part: float, whole: float, width: int) -> Content:
     """Anything above nothing shows. The glyphs are ones that are narrow in Japanese terminals too."""
+    width = max(0, width)
     filled = min(width, max(1, round(width * part / whole))) if part > 0 and whole > 0 else 0
     return line(("▰" * filled, ACCENT), ("▱" * (width - filled), "$foreground 25%"))
+
+
+class Block(Protocol):
+    def wrapped(self, width: int) -> Sequence[Content]:
+        """At least one line."""
 
 
 class Paragraph(NamedTuple):
@@ -61,7 +66,7 @@ class Paragraph(NamedTuple):
     def wrapped(self, width: int) -> list[Content]:
         text = self.text if isinstance(self.text, Content) else line((self.text.expandtabs(4), self.style))
         hang = self.lead.cell_length
-        first, *rest = text.divide(_breaks(text.plain, max(4, width - hang))) or [text]
+        first, *rest = text.divide(line_breaks(text.plain, max(4, width - hang))) or [text]
         return [self.lead + first.rstrip(), *(part.rstrip().pad_left(hang) for part in rest)]
 
 
@@ -73,14 +78,7 @@ def paragraphs(text: str, style: str = "", lead: Content | None = None) -> list[
     return [Paragraph(piece.removesuffix("\r"), style, blank if at else lead) for at, piece in enumerate(pieces)]
 
 
-def _breaks(text: str, width: int) -> list[int]:
-    """Rich breaks only at spaces, which leaves Japanese lines half empty."""
-    breaks, used = [], 0
-    for match in _PIECE.finditer(text):
-        size = cell_len(match[0].rstrip())
-        for offset, piece in [(0, match[0])] if size <= width else enumerate(match[0]):
-            if used and used + cell_len(piece.rstrip()) > width:
-                breaks.append(match.start() + offset)
-                used = 0
-            used += cell_len(piece)
-    return breaks
+def labelled(pairs: Sequence[tuple[str, str]]) -> list[Paragraph]:
+    """Each text beside its label, in one column."""
+    width = max((cell_len(label) for label, _ in pairs), default=0)
+    return [each for label, text in pairs for each in paragraphs(text, lead=line((fit(label, width) + "  ", MUTED)))]

@@ -1,179 +1,201 @@
-"""The main screen: the check-in pane, its text box and the three side panes."""
+"""The main screen's actions. It lies under every other screen, so it also has those that work everywhere.
 
-from collections.abc import Mapping, Sequence
+Each imports its dialogs when it is used, since the first paint must not wait for them.
+"""
 
-from textual import events
-from textual.app import ComposeResult
-from textual.containers import Container, Vertical
-from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Static
+from collections.abc import Awaitable, Callable, Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
-from tui.app.actions import BY_NAME
+from tui.app.actions import ACTION_PANE, ACTIONS, BY_NAME, MAIN_SCREEN, bindings
 from tui.app.screens.base import BaseScreen
-from tui.app.screens.home import panes
-from tui.app.widgets.bar import Bar
-from tui.app.widgets.box import Box
-from tui.app.widgets.pager import Pager
+from tui.app.screens.home.keys import HomeKeys
 from tui.app.widgets.rows import Row, Rows
-from tui.app.widgets.text import NOTICE, line
+from tui.base import clock
+from tui.base.problem import Problem
+from tui.base.threads import off_loop
 from tui.base.words import tr
-from tui.records.chart.entries import Entry
+from tui.companion.checkin import commands
 
-_HINTED: Sequence[str] = ("talk", "memo", "skip", "browse", "palette", "help")
-_HINTED_WHILE_ASKING: Sequence[str] = ("memo", "skip", "later", "browse", "palette", "help")
+if TYPE_CHECKING:
+    from tui.app.screens.dialogs import Dialogs
 
 
-class Home(BaseScreen[None]):
-    box: Box
+class Home(HomeKeys):
+    BINDINGS = bindings(
+        action
+        for action in ACTIONS
+        if action.name != "quit" and (not action.tabs or {MAIN_SCREEN, ACTION_PANE} & set(action.tabs))
+    )
+    _last_tab = "history"
 
-    def __init__(self, action: Entry | None) -> None:
-        super().__init__()
-        self.box, self.top, self.talk = Box(), Bar(id="top"), Pager(id="talk")
-        self.choices = Rows(wrap=2, id="choices", classes="active")
-        self.action = Rows(wrap=1, id="action", classes="side")
-        self.hotspots, self.requests = Rows(id="hotspots", classes="side"), Rows(id="requests", classes="side")
-        self.main = Vertical(self.talk, self.choices, self.box, id="main", classes="active")
-        self.writing_memo = False
-        self.turns, self.hint = 0, ""
-        self._active = self.choices
-        self._summary, self._problems = Static(id="summary"), Static(id="problems")
-        self.next: tuple[Entry | None, Sequence[Entry]] = action, ()
-        self._subtitles: dict[Widget, Content] = {}
-        self._problem_lines: dict[str, Sequence[str]] = {}
+    @cached_property
+    def dialogs(self) -> "Dialogs":
+        from tui.app.screens.dialogs import Dialogs
 
-    def compose(self) -> ComposeResult:
-        yield self.top
-        sides = Vertical(self._summary, self.action, self.hotspots, self.requests, id="sides")
-        yield Container(self.main, sides, id="body")
-        yield self._problems
-        yield from self.foot()
-
-    def on_mount(self) -> None:
-        self.show_titles()
-        self.show_action(*self.next)
-
-    def on_resize(self) -> None:
-        self._summarise()
-
-    def show_titles(self) -> None:
-        """Again whenever the language, the keys or the box's purpose changes."""
-        titles = {
-            self.main: tr("Memo", "メモ") if self.writing_memo else tr("Check-in", "チェックイン"),
-            self.action: tr("Next action", "次のアクション"),
-            self.hotspots: tr("Hotspots today", "今日よく編集されたファイル"),
-            self.requests: tr("Cowork", "依頼"),
-        }
-        for pane, title in titles.items():
-            if pane.border_title != title:  # Setting one paints the whole pane again.
-                pane.border_title = title
-        self.choices.display = bool(self.choices.rows) and not self.writing_memo
-        if self.writing_memo:
-            self.box.placeholder = tr("A memo for the next check-in", "次のチェックインに残すメモ")
-        else:
-            self.box.placeholder = self.hint or tr("Type here", "ここに入力")
-        self.show_keys()
-
-    def show_action(self, action: Entry | None, memos: Sequence[Entry]) -> None:
-        self.next = action, memos
-        key = self.app.host.key("talk")
-        self.action.show(
-            panes.action_rows(action, memos),
-            tr(f"None yet. Set one with {key}.", f"まだありません。{key} で決められます。"),
-        )
-        self._summarise()
-
-    def show_hotspots(self, rows: Sequence[Row]) -> None:
-        empty = tr(
-            "No edits today. `itako-tui install` has Claude Code record them.",
-            "今日の編集はありません。`itako-tui install` で Claude Code の編集が記録されます。",
-        )
-        self.hotspots.show(rows, empty)
-        self._summarise()
-
-    def show_requests(self, rows: Sequence[Row]) -> None:
-        empty = tr(
-            "No requests. `itako-tui cowork new` writes one.", "依頼はありません。`itako-tui cowork new` で作れます。"
-        )
-        self.requests.show(rows, empty)
-        self._summarise()
-
-    def show_problems(self, by_source: Mapping[str, Sequence[str]]) -> None:
-        before, self._problem_lines = self._problem_lines, {**self._problem_lines, **by_source}
-        if self._problem_lines != before:
-            lines = dict.fromkeys(text for texts in self._problem_lines.values() for text in texts)
-            self._problems.update(Content("\n").join(line((f"! {text}", NOTICE)) for text in list(lines)[:4]))
-            self._problems.display = bool(lines)
-
-    def subtitle(self, pane: Widget, text: Content) -> None:
-        if self._subtitles.get(pane, Content()) != text:
-            self._subtitles[pane] = pane.border_subtitle = text
-
-    def _summarise(self) -> None:
-        if self.has_class("small"):
-            text = panes.summary(*self.next, self.hotspots.rows, self.requests.rows, self.app.size.width - 2)
-            before = self._summary.content
-            if not (isinstance(before, Content) and text.is_same(before)):
-                self._summary.update(text, layout=text.plain.count("\n") != str(before).count("\n") or not before)
+        return Dialogs(self.app, self.context, self.drafts)
 
     @property
-    def row(self) -> Row | None:
-        return None if self._active is self.choices else self._active.row
+    def _top(self) -> BaseScreen[Any]:
+        return cast(BaseScreen[Any], self.app.screen)
 
-    def hints(self) -> list[tuple[str, str]]:
-        close = "Esc", tr("back", "戻る")
-        if self.writing_memo:
-            return [
-                ("Enter", tr("save", "保存")),
-                ("alt+Enter", tr("new line", "改行")),
-                ("Esc", tr("close", "閉じる")),
-            ]
-        names = _HINTED_WHILE_ASKING if self.choices.rows or self.turns else _HINTED
-        names = names if self._active is self.choices else ("row_action", "row_memo", "help")
-        keys = [(self.app.keys.brief(name), str(BY_NAME[name].short)) for name in names]
-        if self._active is not self.choices:
-            return [("Enter", tr("open", "開く")), *keys[:-1], close, keys[-1]]
-        return [close, *keys] if self.turns else keys
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        tabs = BY_NAME[action].tabs if action in BY_NAME else ()
+        return not tabs or (self._top is self and self.tab in tabs)
 
-    def activate(self, rows: Rows) -> None:
-        if rows is not self._active:
-            self._active = rows
-            for each in (self.choices, self.action, self.hotspots, self.requests):
-                each.set_class(each is rows, "active")
-                each.refresh(layout=True)
-            self.main.set_class(rows is self.choices, "active")
-            self._summary.styles.display = None if rows is self.choices else "none"
-            self.show_keys()
+    def open_row(self, pane: Rows, row: Row) -> None:
+        """A request or a hotspot opens in its browse tab, where its keys are."""
+        from tui.app.screens.entries import entry_page
 
-    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
-        self.activate(clicked.rows)
-
-    async def press(self, event: events.Key) -> None:
-        order, aside = [self.choices, self.action, self.hotspots, self.requests], self._active is not self.choices
-        if event.key in ("tab", "shift+tab"):
-            self.activate(order[(order.index(self._active) + (1 if event.key == "tab" else -1)) % len(order)])
-        elif aside and event.key == "escape":
-            self.activate(self.choices)
-        elif aside and event.key == "enter":
-            if row := self.row:
-                self.app.open_row(row)
-        elif aside and self._active.steer(event.key):
-            pass
-        elif event.key in ("pageup", "pagedown"):
-            self.talk.steer(event.key)
-        elif event.key == "enter":
-            self.app.composer.send()
-        elif event.key == "escape":
-            self.app.composer.escape()
-        elif event.key in ("up", "down") and not self.box.text and not self.writing_memo:
-            self.choices.steer(event.key)
-            self.app.composer.engaged()
+        if pane is self.requests:
+            self._browse("cowork", row.data.title, row.key)
+        elif pane is self.hotspots:
+            self._browse("ledger", row.data.path)
         else:
-            self.activate(self.choices)
-            await self.box.press(event)
-            self.app.composer.typed()
+            self.start(self.dialogs.read(lambda: entry_page(*row.data), row))
 
-    def paste(self, text: str) -> None:
+    def action_talk(self) -> None:
+        self._come_to_the_front()
+        self._apply(commands.Talk())
+
+    def action_memo(self) -> None:
+        self._come_to_the_front()
+        self.composer.switch("memo")
+        self.start(self.drafts.take_up())
+
+    def action_skip(self) -> None:
+        if self.writing_memo and self._top is self:
+            self.composer.send(self.seen)
+        else:
+            self._apply(commands.Skip())
+
+    def action_later(self) -> None:
+        self._apply(commands.Later())
+
+    def action_undo(self) -> None:
+        if (top := self._top).box and (top.box.text or (top is self and self.writing_memo)):
+            top.box.undo()
+            top.typed()
+        else:
+            self._come_to_the_front()
+            self._apply(commands.Undo())
+
+    def action_row_action(self) -> None:
+        command = commands.SetAction(*self._words_of_the_row())
+        self._come_to_the_front()
+        self._apply(command)
+
+    def action_row_memo(self) -> None:
+        self._apply(commands.Memo(*self._words_of_the_row()))
+
+    def action_edit_entry(self) -> None:
+        from tui.app.screens.entries import edit_entry
+
+        self.start(edit_entry(self.dialogs, self.row))
+
+    def action_remove_entry(self) -> None:
+        from tui.app.screens.entries import remove_entry
+
+        self.start(remove_entry(self.dialogs, self.row))
+
+    def action_browse(self) -> None:
+        if any(cast(BaseScreen[Any], screen).tab for screen in self.app.screen_stack[1:]):
+            self._come_to_the_front()
+        else:
+            self._browse(self._last_tab)
+
+    def action_open_tab(self, tab: str) -> None:
+        self._browse(tab)
+
+    def action_away(self) -> None:
+        from tui.companion.checkin.timekeeping import go_away, split_dates
+
+        def save(text: str) -> Awaitable[str]:
+            return off_loop(lambda: go_away(self.context.root, split_dates(text), clock.now()))
+
+        question = tr(
+            "Until when? For example: fri, tomorrow 15:00, or 8/13 ~ 8/16",
+            "いつまで不在ですか？ 例: 金曜、明日 15時、8/13 〜 8/16",
+        )
+        self.start(self._tell(lambda: self.dialogs.write(question, save)))
+
+    def action_come_back(self) -> None:
+        from tui.companion.checkin.timekeeping import come_back
+
+        self.start(self._tell(lambda: off_loop(lambda: come_back(self.context.root, clock.now()))))
+
+    def action_voice(self) -> None:
+        from tui.app.screens.preferences import choose_voice
+
+        self.start(choose_voice(self.dialogs, self.check_ins.prompt))
+
+    def action_persona(self) -> None:
+        from tui.app.screens.preferences import choose_persona
+
+        self.start(choose_persona(self.dialogs))
+
+    def action_share(self) -> None:
+        from tui.app.screens.preferences import choose_shared
+
+        self.start(choose_shared(self.dialogs))
+
+    def action_prompt(self) -> None:
+        from tui.app.screens.preferences import show_prompt
+
+        self.start(show_prompt(self.dialogs, self.check_ins.prompt))
+
+    def action_usage(self) -> None:
+        from tui.app.screens.preferences import show_usage
+
+        self.start(show_usage(self.dialogs))
+
+    def action_theme(self) -> None:
+        from tui.app.screens.preferences import choose_theme
+
+        self.start(choose_theme(self.dialogs, self.app.available_themes, self.app.theme))
+
+    def action_palette(self) -> None:
+        from tui.app.screens.help import pick_action
+
+        async def perform(top: BaseScreen[Any]) -> None:
+            if action := await pick_action(self.dialogs, top.tab):
+                await top.perform(lambda binding: binding.id == action.name)
+
+        self.start(perform(self._top))
+
+    def action_help(self) -> None:
+        from tui.app.screens.help import help_page
+
+        self.start(self.dialogs.read(lambda: help_page(self.context.keys)))
+
+    def _apply(self, command: commands.Command) -> None:
+        self.start(self.check_ins.apply(command))
+
+    async def _tell(self, work: Callable[[], Awaitable[str | None]]) -> None:
+        if said := await work():
+            self.context.say(said)
+
+    def _come_to_the_front(self) -> None:
+        for screen in self.app.screen_stack[1:2]:
+            cast(BaseScreen[Any], screen).close()
         self.activate(self.choices)
-        super().paste(text)
-        self.app.composer.typed()
+
+    def _browse(self, tab: str, query: str = "", opens: Hashable = None) -> None:
+        from tui.app.screens.browse import Browse
+
+        def switched(tab: str) -> None:
+            self._last_tab = tab
+
+        if self._top is not self or not query:
+            self._come_to_the_front()
+        self.app.push_screen(Browse(self.dialogs, switched, tab, query, opens))
+
+    def _words_of_the_row(self) -> tuple[str, str]:
+        if not ((row := self._top.row) and (text := row.said())):
+            raise Problem(
+                tr(
+                    "Move to a row first: Tab goes through the panes.",
+                    "先に行を選んでください。Tab でペインを移れます。",
+                )
+            )
+        return text, str(row.project.main) if row.project else ""

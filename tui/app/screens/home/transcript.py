@@ -1,17 +1,15 @@
 """What the main pane says: the conversation, or between check-ins the day so far."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 
-from rich.cells import cell_len
 from textual.content import Content
 
 from tui.app.actions import Keys
-from tui.app.widgets.rows import Row
-from tui.app.widgets.text import ACCENT, GOOD, MUTED, NOTICE, STRONG, Paragraph, fit, line, paragraphs
+from tui.app.widgets.text import ACCENT, GOOD, MUTED, NOTICE, STRONG, Paragraph, labelled, line, paragraphs
 from tui.base.words import language, short_day, tr
 from tui.companion.checkin.timekeeping import when
-from tui.companion.checkin.view import Conversation, Option, View
+from tui.companion.checkin.view import Conversation, View
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, Past
 from tui.schedule.timetable import moment_of
@@ -20,7 +18,7 @@ _BLANK = Paragraph("")
 _MOST_TURNS = 40
 
 
-def memo_time(memo: Entry, view: View) -> str:
+def stamp_of(memo: Entry, view: View) -> str:
     if not (stamp := memo.stamp):
         return ""
     if stamp.precision.days:
@@ -29,13 +27,25 @@ def memo_time(memo: Entry, view: View) -> str:
     return f"{at[:-5]}{stamp.at.hour}時" if stamp.precision.seconds > 60 and language() == "ja" else at
 
 
+def standing(view: View) -> tuple[str, str]:
+    """For the top line: its words and their style."""
+    if view.is_asking:
+        return tr("Checking in", "チェックイン中"), NOTICE
+    if view.conversation or not view.readable:
+        return "", ""
+    if not view.next_slot:
+        return tr("No check-in is scheduled", "チェックインの予定なし"), MUTED
+    at = when(view.next_slot, view.now)
+    return tr(f"Next check-in: {at}", f"次回は {at}"), MUTED
+
+
 def conversation(view: View, check_in: Conversation, preview: str | None) -> list[Paragraph]:
     """`preview` is as much as a model has said of a question that is still coming."""
     found = paragraphs(check_in.greeting) if check_in.greeting else []
     found += [Paragraph(text, MUTED) for text in check_in.notes]
     for memo in check_in.memos:  # Last, since a small pane cuts from the top, and a save files them as read.
         found += paragraphs(
-            memo.body, lead=line((f"{tr('Memo', 'メモ')} {memo_time(memo, view)}".strip() + ": ", NOTICE))
+            memo.body, lead=line((f"{tr('Memo', 'メモ')} {stamp_of(memo, view)}".strip() + ": ", NOTICE))
         )
     for turn in check_in.earlier[-_MOST_TURNS:]:
         if turn.question:
@@ -43,28 +53,12 @@ def conversation(view: View, check_in: Conversation, preview: str | None) -> lis
         found += paragraphs(turn.said, MUTED, line(("> ", ACCENT)))
     found += [Paragraph(text, MUTED) for text in check_in.recalled]
     found += [_BLANK] if found else []
-    return found + (list(_question(check_in)) if preview is None else paragraphs(preview + " …"))
+    if preview is not None:
+        return found + paragraphs(preview + " …")
+    return found + paragraphs(check_in.question, STRONG) + labelled(check_in.details)
 
 
-def _question(check_in: Conversation) -> Iterator[Paragraph]:
-    yield from paragraphs(check_in.question, STRONG)
-    width = max((cell_len(label) for label, _ in check_in.details), default=0)
-    for label, text in check_in.details:
-        yield from paragraphs(text, lead=line((fit(label, width) + "  ", MUTED)))
-
-
-def choice_rows(choices: Sequence[Option]) -> list[Row]:
-    return [
-        Row(line((f"{number} ", ACCENT), choice.label, (_because(choice.reason), MUTED)), data=choice)
-        for number, choice in enumerate(choices, 1)
-    ]
-
-
-def _because(reason: str) -> str:
-    return tr(f" ({reason})", f"（{reason}）") if reason else ""
-
-
-def the_day(view: View, keys: Keys, offer: str) -> list[Paragraph]:
+def the_day(view: View, keys: Keys, offers: Sequence[str]) -> list[Paragraph]:
     if not view.readable:
         return paragraphs(
             tr(
@@ -72,11 +66,11 @@ def the_day(view: View, keys: Keys, offer: str) -> list[Paragraph]:
                 "カルテを読めません。下の内容を直していただければ、そのまま再開します。",
             )
         )
-    found = [Paragraph(view.coming, STRONG)]
+    found = list[Paragraph]()
     if view.away_until:
         until = when(view.away_until, view.now)
-        found.append(Paragraph(tr(f"Away until {until}.", f"{until} まで不在です。"), MUTED))
-    found.append(_BLANK)
+        found += [Paragraph(tr(f"Away until {until}.", f"{until} まで不在です。")), _BLANK]
+    found.append(Paragraph(tr("Today", "今日"), STRONG))
     events = [(past.reviewed_at, _reviewed(past)) for past in view.today if past.reviewed_at]
     for slot, mark in ((each.at, each.mark) for each in view.slots):
         if mark == "skipped":
@@ -84,7 +78,7 @@ def the_day(view: View, keys: Keys, offer: str) -> list[Paragraph]:
         elif mark is None and view.next_slot and moment_of(slot) >= view.next_slot:
             events.append((slot, line((tr("check-in", "チェックイン"), MUTED))))
     found += [Paragraph(text, lead=line((f"{at:%H:%M}  ", MUTED))) for at, text in sorted(events, key=itemgetter(0))]
-    talk = keys.of("talk") or tr("the palette", "パレット")
+    talk = keys.hint("talk")
     hint = tr(
         f"Type whatever is on your mind, or use {talk} to check in now.",
         f"思いついたことはそのまま入力できます。{talk} で今すぐチェックインします。",
@@ -93,7 +87,7 @@ def the_day(view: View, keys: Keys, offer: str) -> list[Paragraph]:
         *found,
         *([_BLANK] if events else []),
         Paragraph(hint, MUTED),
-        *([_BLANK, Paragraph(offer)] if offer else []),
+        *(each for offer in offers for each in (_BLANK, *paragraphs(offer))),
     ]
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from tui.app.host import Host
-from tui.app.screens.tabs.tab import Tab
+from tui.app.screens.dialogs import Dialogs
+from tui.app.screens.tabs.tab import Tab, TabActions
 from tui.app.widgets.rows import Row
 from tui.app.widgets.text import ACCENT, MUTED, fit, line
 from tui.base import clock
@@ -19,22 +19,25 @@ _WIDEST_CHART = 96
 
 
 class DatedTab(Tab):
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(dialogs)
         self.day = clock.now().date()
         self._period_of = day_of
+
+    def actions(self) -> TabActions:
+        return {"earlier": self._earlier, "onward": self._onward, "span": self._span}
 
     @property
     def period(self) -> Period:
         return self._period_of(self.day)
 
-    async def do_earlier(self, row: Row | None) -> None:
+    async def _earlier(self, row: Row | None) -> None:
         self.day = self.period.moved(-1).days[-1]
 
-    async def do_onward(self, row: Row | None) -> None:
+    async def _onward(self, row: Row | None) -> None:
         self.day = min(self.period.moved(1).days[-1], clock.now().date())
 
-    async def do_span(self, row: Row | None) -> None:
+    async def _span(self, row: Row | None) -> None:
         self._period_of = week_of if self._period_of is day_of else day_of
 
 

@@ -5,46 +5,53 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from rich.cells import cell_len
 from textual.content import Content
 
-from tui.app.host import Host
-from tui.app.screens.dialogs import nothing_matches
-from tui.app.screens.tabs.tab import Page, Tab
+from tui.app.screens.dialog_screens import nothing_matches
+from tui.app.screens.dialogs import Dialogs
+from tui.app.screens.entries import EDITABLE, edit_entry, entry_page, remove_entry, write_entry
+from tui.app.screens.tabs.tab import Page, Tab, TabActions
+from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
 from tui.app.widgets.text import GOOD, MUTED, STRONG, fit, line
 from tui.base import places
 from tui.base.matching import matches
 from tui.base.problem import Problem
 from tui.base.words import tr
-from tui.companion.checkin.lists import put_entry
 from tui.records.chart.chart import Chart, read_chart
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, read_past
 from tui.records.chart.layout import TITLES, Part
 
-_EDITABLE: tuple[Part, ...] = ("candidates", "notes")
-
 
 class History(Tab):
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(dialogs)
         self._last_query: str | None = None
 
+    def actions(self) -> TabActions:
+        return {
+            "add_entry": self._add_entry,
+            "edit_entry": partial(edit_entry, self.dialogs),
+            "remove_entry": partial(remove_entry, self.dialogs),
+        }
+
     def paths(self, now: datetime) -> Iterable[Path]:
-        return self.host.root / places.CHART, self.host.root / places.ARCHIVE
+        return self.context.root / places.CHART, self.context.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         problems: list[str] = []
 
         def rows_of(name: str, titles: Mapping[Part, str]) -> list[Row]:
             try:
-                chart = read_chart(self.host.root / name)
+                chart = read_chart(self.context.root / name)
             except Problem as problem:
                 problems.append(str(problem))
                 return []
             return [row for part, title in titles.items() for row in _section(chart, part, query, title)]
 
-        rows = rows_of(places.CHART, {part: str(TITLES[part]) for part in (*_EDITABLE, "history")})
+        rows = rows_of(places.CHART, {part: str(TITLES[part]) for part in (*EDITABLE, "history")})
         # Only for a new list: without the archive, the one on the screen would lose its cursor.
         if rows and query != self._last_query:
             yield Page(rows)
@@ -55,33 +62,16 @@ class History(Tab):
         empty = tr("Nothing yet. Each check-in adds a line.", "まだありません。チェックインのたびに増えていきます。")
         yield Page([*rows, *older], nothing_matches() if query else empty, None, problems)
 
+    def document(self, row: Row) -> Document:
+        return entry_page(*row.data)
+
     async def open(self, row: Row) -> None:
-        part, entry = row.data
-        if part in _EDITABLE:
-            await self.do_edit_entry(row)
-        else:
-            await self.host.read(entry.head.rstrip(":：") or str(TITLES[part]), entry.body, row=row)
+        await (edit_entry(self.dialogs, row) if row.data[0] in EDITABLE else super().open(row))
 
-    async def do_add_entry(self, row: Row | None) -> None:
-        names = [str(TITLES[part]) for part in _EDITABLE]
-        if (picked := await self.host.ask(tr("Add to which?", "どちらに追加しますか？"), names)) is not None:
-            await self.host.write(names[picked], partial(put_entry, self.host.root, _EDITABLE[picked], None))
-
-    async def do_edit_entry(self, row: Row | None) -> None:
-        part, entry = _editable(row)
-        await self.host.write(str(TITLES[part]), partial(put_entry, self.host.root, part, entry), entry.body)
-
-    async def do_remove_entry(self, row: Row | None) -> None:
-        part, entry = _editable(row)
-        choices = tr("Remove it", "削除する"), tr("Keep it", "残す")
-        if await self.host.ask(entry.body[:500], choices, cursor=1) == 0:
-            await self.host.work(lambda: put_entry(self.host.root, part, entry, ""))
-
-
-def _editable(row: Row | None) -> tuple[Part, Entry]:
-    if row is None or row.data[0] not in _EDITABLE:
-        raise Problem(tr("Move to a candidate or a note first.", "候補か注意の行を選んでください。"))
-    return row.data[0], row.data[1]
+    async def _add_entry(self, row: Row | None) -> None:
+        names = [str(TITLES[part]) for part in EDITABLE]
+        if (picked := await self.dialogs.ask(tr("Add to which?", "どちらに追加しますか？"), names)) is not None:
+            await write_entry(self.dialogs, EDITABLE[picked], None)
 
 
 def _section(chart: Chart, part: Part, query: str, title: str) -> list[Row]:
@@ -98,7 +88,7 @@ def _words(part: Part, entry: Entry) -> str:
 
 
 def _draw(part: Part, entry: Entry, width: int) -> Content:
-    if part in _EDITABLE:
+    if part in EDITABLE:
         return line(entry.body)
     past = read_past(entry)
     at = past.reviewed_at
@@ -106,7 +96,9 @@ def _draw(part: Part, entry: Entry, width: int) -> Content:
     when = fit(stamp, 17 if width > 80 else 12), MUTED
     if part == "memos":
         return line(when, entry.body)
-    outcome = fit(str(OUTCOMES[past.outcome]) if past.outcome else "", int(tr("11", "6")))
+    outcome = fit(
+        str(OUTCOMES[past.outcome]) if past.outcome else "", max(cell_len(str(each)) for each in OUTCOMES.values())
+    )
     return line(
         when,
         (outcome + " ", GOOD if past.outcome == "done" else MUTED),

@@ -12,17 +12,19 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual.content import Content
 
-from tui.app.host import Host
-from tui.app.screens.dialogs import nothing_matches
+from tui.app.screens.dialog_screens import nothing_matches
+from tui.app.screens.dialogs import Dialogs
 from tui.app.screens.tabs.dated import DatedTab, columns, hour_labels
-from tui.app.screens.tabs.tab import Page
+from tui.app.screens.tabs.tab import Page, TabActions
 from tui.app.widgets.bar import spread
+from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
 from tui.app.widgets.text import MUTED, STRONG, bar, fit, line, path_within
 from tui.base import clock, places
 from tui.base.matching import matches
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
+from tui.base.threads import off_loop
 from tui.base.words import WEEKDAYS, count, language, short_day, tr
 from tui.insight.action_phrases import look_over
 from tui.insight.review import Period
@@ -34,18 +36,21 @@ _ROOMY = 90
 
 
 class Ledger(DatedTab):
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._files = TouchedFiles(host.scope)
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(dialogs)
+        self._files = TouchedFiles(self.context.scope)
         self._typed_day: date | None = None
         self._day_before_typing = self.day
+
+    def actions(self) -> TabActions:
+        return super().actions() | {"diff": self._diff, "editor": self._editor}
 
     def paths(self, now: datetime) -> Iterable[Path]:
         return [places.ledger_folder()]
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         query = self._without_date(query, now.date())
-        if (scope := self.host.scope).globs != self._files.scope.globs:
+        if (scope := self.context.scope) is not self._files.scope:
             self._files = TouchedFiles(scope)
         period = self.period
         everything = self._files.refresh(*period)
@@ -77,29 +82,29 @@ class Ledger(DatedTab):
 
     def _how_to_fill(self) -> str:
         return tr(
-            f"No edits. {self.host.key('earlier')} goes back, or type a date such as 8/10.\n"
+            f"No edits. {self.context.keys.hint('earlier')} goes back, or type a date such as 8/10.\n"
             "After `itako-tui install`, Claude Code's edits appear here.",
-            f"編集はありません。{self.host.key('earlier')} で前へ戻れます。8/10 のように日付も入力できます。\n"
+            f"編集はありません。{self.context.keys.hint('earlier')} で前へ戻れます。8/10 のように日付も入力できます。\n"
             "`itako-tui install` を実行すると、Claude Code の編集がここに並びます。",
         )
 
-    async def open(self, row: Row) -> None:
-        await self.host.read(row.data.path, partial(_who_and_when, row.data), row=row)
+    def document(self, row: Row) -> Document:
+        return Document(row.data.path, _who_and_when(row.data))
 
-    async def do_diff(self, row: Row | None) -> None:
+    async def _diff(self, row: Row | None) -> None:
         if row:
             file: Touched = row.data
             start, end = clock.day_range(*self.period)
             last_edit = datetime.fromtimestamp(file.last).astimezone() if end <= clock.now() else None
             title = f"{_title(self.period)}  {file.path}"
-            await self.host.read(title, lambda: diff_of(file.file, start, last_edit), diff=True, row=row)
+            await self.dialogs.read(lambda: Document(title, diff_of(file.file, start, last_edit), "diff"), row)
 
-    async def do_editor(self, row: Row | None) -> None:
+    async def _editor(self, row: Row | None) -> None:
         if row:
             file: Path = row.data.file
-            if not await self.host.work(lambda: file.is_absolute() and os.path.isfile(file)):
+            if not await off_loop(lambda: file.is_absolute() and os.path.isfile(file)):
                 raise file_problem(file, tr("it is no longer there", "このファイルはもうありません"))
-            self.host.edit(file)
+            self.dialogs.edit(file)
 
 
 def _narrowed(query: str, file: Touched) -> Touched:

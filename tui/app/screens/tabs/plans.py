@@ -8,23 +8,26 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from rich.cells import cell_len
 from textual.content import Content
 
-from tui.app.host import Host
-from tui.app.screens.dialogs import nothing_matches
-from tui.app.screens.tabs.tab import Page, Tab
+from tui.app.screens.dialog_screens import nothing_matches
+from tui.app.screens.dialogs import Dialogs
+from tui.app.screens.tabs.tab import Page, Tab, TabActions, without_front_matter
 from tui.app.widgets.bar import spread
+from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
-from tui.app.widgets.text import BAD, GOOD, MUTED, NOTICE, STRONG, bar, fit, line, paragraphs
+from tui.app.widgets.text import BAD, GOOD, MUTED, NOTICE, STRONG, Paragraph, bar, fit, labelled, line, paragraphs
 from tui.base import clock
 from tui.base.matching import matches
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
 from tui.base.project import git_folder, remembered_file
+from tui.base.threads import off_loop
 from tui.base.words import count, tr
 from tui.companion.plans.verify import command_of, ending, tick, verify
+from tui.index.ledger import covered_projects
 from tui.insight.plan_status import PlanStatus, facts, latest_progress, listing, plans_of, status_of, tally, verdict
-from tui.records.ledger.projects import covered_projects
 from tui.records.plan import Item, find_plans
 from tui.records.plan.results import results_folder
 from tui.records.sessions.evidence import LedgerDays
@@ -36,14 +39,17 @@ _WIDEST = 110
 
 
 class Plans(Tab):
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(dialogs)
         self._known: tuple[list[PlanStatus], list[str]] | None = None
+
+    def actions(self) -> TabActions:
+        return {"editor": self._editor, "verify": self._verify}
 
     def paths(self, now: datetime) -> Iterable[Path]:
         # Not the ledger: a busy agent would have git asked about every project, several times a second.
         yield from (remembered_file().path, results_folder())
-        for project in covered_projects(self.host.root, now, self.host.scope):
+        for project in covered_projects(self.context.root, now, self.context.scope):
             plans = find_plans(project.tree)
             yield from plans or [project.tree / "PLAN.md"]
             if plans and project.in_git:
@@ -53,8 +59,8 @@ class Plans(Tab):
         """Git is asked about each plan, so the last load shows meanwhile, or else each plan as it comes."""
         if self._known:
             yield _page(*self._known, query, now)
-        evidence, statuses, problems = LedgerDays(self.host.scope, now), list[PlanStatus](), list[str]()
-        for project in covered_projects(self.host.root, now, evidence.scope):
+        evidence, statuses, problems = LedgerDays(self.context.scope, now), list[PlanStatus](), list[str]()
+        for project in covered_projects(self.context.root, now, evidence.scope):
             plans = plans_of(project, evidence.scope)
             problems += map(str, plans.problems)
             for plan in plans.readable:
@@ -66,24 +72,30 @@ class Plans(Tab):
         self._known = statuses, problems
         yield _page(statuses, problems, query, now)
 
-    async def open(self, row: Row) -> None:
-        def text() -> str:
-            status = self._as_it_is_now(row.data)
-            progress = latest_progress(status.project, status.plan, self.host.scope)
-            lines = [tally(status.plan), *(f"{label}: {text}" for label, text in facts(status, progress, clock.now()))]
-            return "\n".join([*lines, "", *(listing(status.plan) or [status.plan.text])])
+    def document(self, row: Row) -> Document:
+        return self._described(self._as_it_is_now(row.data))
 
-        await self.host.read(tilde(row.data.plan.path), text, row=row)
+    def preview(self, row: Row) -> Document:
+        return self._described(row.data)
 
-    async def do_editor(self, row: Row | None) -> None:
-        self.host.edit(_status_in(row).plan.path)
+    def _described(self, status: PlanStatus) -> Document:
+        plan = status.plan
+        progress = latest_progress(status.project, plan, self.context.scope)
+        about = [Paragraph(tally(plan), STRONG), *labelled(facts(status, progress, clock.now()))]
+        if items := listing(plan):
+            return Document(tilde(plan.path), "\n".join(items), facts=about)
+        return Document(tilde(plan.path), without_front_matter(plan.text), "markdown", facts=about)
 
-    async def do_verify(self, row: Row | None) -> None:
-        status = await self.host.work(partial(self._as_it_is_now, _status_in(row)))
+    async def _editor(self, row: Row | None) -> None:
+        self.dialogs.edit(_status_in(row).plan.path)
+
+    async def _verify(self, row: Row | None) -> None:
+        status = await off_loop(partial(self._as_it_is_now, _status_in(row)))
         command, item = command_of(status.plan), status.plan.next_item
         shown = f"$ {command}"
         if sum(len(each.wrapped(_COMMAND_WIDTH)) for each in paragraphs(shown)) > _COMMAND_LINES:
-            await self.host.read(tr("The command. Closing this runs nothing", "コマンド (閉じても実行しません)"), shown)
+            title = tr("The command. Closing this runs nothing", "コマンド (閉じても実行しません)")
+            await self.dialogs.read(partial(Document, title, shown))
             shown = tr("(the long command just shown)", "(いま表示した長いコマンド)")
         place = one_line(tilde(status.project.tree), 2 * _COMMAND_WIDTH)
         question = tr(f"Run this in {place}?", f"{place} でこのコマンドを実行しますか？")
@@ -91,16 +103,16 @@ class Plans(Tab):
         if item:
             name = f"{item.number}. {one_line(item.text, 40)}"
             choices[tr(f"Run it, and if it passes tick {name}", f"実行し、通れば「{name}」を完了にする")] = item
-        picked = await self.host.ask(f"{question}\n\n{shown}", [*choices, tr("Do not run it", "実行しない")])
+        picked = await self.dialogs.ask(f"{question}\n\n{shown}", [*choices, tr("Do not run it", "実行しない")])
         if picked is not None and picked < len(choices):
             title = f"{tr('Verify', '検証')}: {status.project.tree.name}"
-            await self.host.live(title, partial(_run, status, list(choices.values())[picked]))
+            await self.dialogs.live(title, partial(_run, status, list(choices.values())[picked]))
 
     def _as_it_is_now(self, status: PlanStatus) -> PlanStatus:
-        plans = plans_of(status.project, self.host.scope)
+        plans = plans_of(status.project, self.context.scope)
         for plan in plans.readable:
             if plan.path == status.plan.path:
-                return status_of(status.project, plan, LedgerDays(self.host.scope, clock.now()))
+                return status_of(status.project, plan, LedgerDays(self.context.scope, clock.now()))
         raise file_problem(status.plan.path, tr("gone, or no longer readable", "なくなったか、読めなくなりました"))
 
 
@@ -143,16 +155,14 @@ def _page(statuses: Sequence[PlanStatus], problems: Sequence[str], query: str, n
             rows += _rows(status, name, now)
             shown.append(status)
     stale = sum(bool(status.stale) for status in shown)
-    heading = line(
-        (tr(count(len(shown), "plan"), f"計画 {len(shown)} 件"), MUTED),
-        (tr(f", {stale} stale", f"、要確認 {stale} 件") if stale else "", MUTED),
-    )
+    total = tr(count(len(shown), "plan"), f"計画 {len(shown)} 件")
+    total += tr(f", {stale} stale", f"、要確認 {stale} 件") if stale else ""
     empty = tr(
         "No plans yet. `itako-tui plan init` starts one in a project.",
         "計画はまだありません。プロジェクトで `itako-tui plan init` を実行すると作れます。",
     )
     empty = nothing_matches() if statuses else empty
-    return Page(rows, empty, (lambda _: heading) if rows else None, tuple(problems))
+    return Page(rows, empty, None, tuple(problems), total if rows else "")
 
 
 def _rows(status: PlanStatus, name: str, now: datetime) -> list[Row]:
@@ -162,18 +172,18 @@ def _rows(status: PlanStatus, name: str, now: datetime) -> list[Row]:
     def row(key: object, text: Content | Callable[[int], Content], words: str = subject) -> Row:
         return Row(text, words, status.project, status, (plan.path, key))
 
-    def labelled(label: str, style: str, *parts: str | tuple[str, str]) -> Content:
-        return line(("  " + fit(label, int(tr("8", "7"))), style), *parts)
+    def led(label: str, style: str, *parts: str | tuple[str, str]) -> Content:
+        return line(("  " + fit(label, cell_len(tr("Verify", "要確認")) + 1), style), *parts)
 
     rows = [row("title", partial(_title, status, name))]
     if item:
-        rows.append(row("next", labelled(tr("Next", "次"), MUTED, f"{item.number}. {item.text}")))
+        rows.append(row("next", led(tr("Next", "次"), MUTED, f"{item.number}. {item.text}")))
     if plan.verify:
         said = verdict(result, now), MUTED if result is None else GOOD if result.passed else BAD
-        text = labelled(tr("Verify", "検証"), MUTED, said, (f"  $ {plan.verify}", MUTED))
+        text = led(tr("Verify", "検証"), MUTED, said, (f"  $ {plan.verify}", MUTED))
         rows.append(row("verify", text, f"{name}: {plan.verify}"))
     for number, sign in enumerate(status.stale):
-        rows.append(row(number, labelled(tr("Stale", "要確認"), NOTICE, sign), f"{name}/{status.name}: {sign}"))
+        rows.append(row(number, led(tr("Stale", "要確認"), NOTICE, sign), f"{name}/{status.name}: {sign}"))
     return rows
 
 
@@ -181,7 +191,7 @@ def _title(status: PlanStatus, name: str, width: int) -> Content:
     plan, done = status.plan, status.plan.done or 0
     width = min(width, _WIDEST)
     if plan.total:
-        cells = min(30, width // 5)
+        cells = max(1, min(30, width // 5))
         # Rounding must not make an unfinished plan look finished.
         part = done if done == plan.total else min(done, plan.total * (cells - 1) / cells)
         progress = bar(part, plan.total, cells) + f" {f'{done}/{plan.total}':>7}"

@@ -8,16 +8,18 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from tui.app.host import Host
-from tui.app.screens.dialogs import nothing_matches
+from tui.app.screens.dialog_screens import nothing_matches
+from tui.app.screens.dialogs import Dialogs
 from tui.app.screens.tabs.dated import DatedTab, columns, hour_labels
-from tui.app.screens.tabs.tab import Page
+from tui.app.screens.tabs.tab import Page, TabActions
 from tui.app.widgets.bar import spread
+from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
 from tui.app.widgets.text import MUTED, STRONG, bar, fit, line
 from tui.base import clock, places
 from tui.base.matching import matches
 from tui.base.project import Project
+from tui.base.threads import off_loop
 from tui.base.words import short_day, tr
 from tui.insight.digest import counts
 from tui.insight.review import Review, review
@@ -27,20 +29,23 @@ _MOST_PROJECT_BARS = 5
 
 
 class Reviews(DatedTab):
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(dialogs)
         self._last: tuple[str, Review] | None = None
+
+    def actions(self) -> TabActions:
+        return super().actions() | {"copy": self._copy}
 
     def paths(self, now: datetime) -> Iterable[Path]:
         # Not the ledger: a busy agent would have git asked about every project, several times a second.
-        return self.host.root / places.CHART, self.host.root / places.ARCHIVE
+        return self.context.root / places.CHART, self.context.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
-        period, scope = self.period, self.host.scope
+        period, scope = self.period, self.context.scope
         if self._last and self._last[0] != query and self._last[1].period == period:
             report = self._last[1]  # Typing only narrows it.
         else:
-            report = review(self.host.root, period, now, scope)
+            report = review(self.context.root, period, now, scope)
         self._last = query, report
         rows = [] if query else _charts(report)
         for title, lines in sections(report):
@@ -50,16 +55,23 @@ class Reviews(DatedTab):
         empty = nothing_matches() if query else nothing_recorded()
         yield Page(rows, empty, partial(_heading, report.period.title, report.edits_by_hour()), report.problems)
 
+    def document(self, row: Row) -> Document:
+        return Document(self.period.title, row.said() if isinstance(row.data, date) else row.data)
+
+    def preview(self, row: Row) -> Document:
+        assert self._last
+        return Document(self._last[1].period.title, markdown(self._last[1]), "markdown")
+
     async def open(self, row: Row) -> None:
         if isinstance(row.data, date):
             self.day = row.data
-            await self.do_span(row)
+            await self._span(row)
         else:
-            await self.host.read(self.period.title, row.data, row=row)
+            await super().open(row)
 
-    async def do_copy(self, row: Row | None) -> None:
-        root, period, scope = self.host.root, self.period, self.host.scope
-        await self.host.copy(await self.host.work(lambda: markdown(review(root, period, clock.now(), scope))))
+    async def _copy(self, row: Row | None) -> None:
+        root, period, scope = self.context.root, self.period, self.context.scope
+        await self.dialogs.copy(await off_loop(lambda: markdown(review(root, period, clock.now(), scope))))
 
 
 def _titled(title: str, rows: list[Row]) -> list[Row]:

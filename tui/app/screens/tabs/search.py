@@ -10,18 +10,18 @@ from pathlib import Path
 
 from textual.content import Content
 
-from tui.app.host import Host
-from tui.app.screens.dialogs import nothing_matches
-from tui.app.screens.tabs.tab import Page, Tab
+from tui.app.screens.dialog_screens import nothing_matches
+from tui.app.screens.dialogs import Dialogs
+from tui.app.screens.tabs.tab import Page, Tab, TabActions
+from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
 from tui.app.widgets.text import ACCENT, MUTED, fit, line
 from tui.base import places
-from tui.base.files import read_text
 from tui.base.matching import around, spans, terms_of
 from tui.base.plain import one_line
 from tui.base.problem import Problem, tilde
 from tui.base.words import count, tr
-from tui.insight.search import SOURCES, Hit, search
+from tui.insight.search import SOURCES, Hit, search, text_of
 from tui.records.plan.outline import unbulleted
 
 MOST_HITS = 1000
@@ -31,12 +31,15 @@ _LEAD = re.compile(r"^(?:\[[ xX]\]|#+\s|→)\s*")
 
 
 class Search(Tab):
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(dialogs)
         self._last_query = ""
 
+    def actions(self) -> TabActions:
+        return {"editor": self._editor}
+
     def paths(self, now: datetime) -> Iterable[Path]:
-        return self.host.root / places.CHART, self.host.root / places.ARCHIVE
+        return self.context.root / places.CHART, self.context.root / places.ARCHIVE
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         terms, rows, problems = terms_of(query), list[Row](), list[Problem]()
@@ -50,12 +53,14 @@ class Search(Tab):
             return
 
         def page(state: str, empty: str = "") -> Page:
-            return Page(rows[:MOST_HITS], empty, lambda _: line((state, MUTED)), [str(each) for each in problems])
+            return Page(rows[:MOST_HITS], empty, None, [str(each) for each in problems], state)
 
         searching, due = tr("Searching…", "検索中…"), 0.0
-        hits = search(self.host.root, query, now, self.host.scope, report=problems.append, cancelled=superseded)
+        hits = search(self.context.root, query, now, self.context.scope, report=problems.append, cancelled=superseded)
         for hit in islice(hits, MOST_HITS + 1):
-            rows.append(Row(partial(_draw, hit, terms), partial(_words, hit), hit.project, hit, (hit.path, hit.number)))
+            rows.append(
+                Row(partial(_draw, hit, terms), partial(_words, hit), hit.project, hit, (hit.path, hit.number, hit.id))
+            )
             if is_new and (time.monotonic() > due or len(rows) == _FIRST_SCREEN):
                 yield page(searching)
                 due = time.monotonic() + _BETWEEN_PAGES
@@ -64,13 +69,15 @@ class Search(Tab):
         else:
             yield page(tr(count(len(rows), "line"), f"{len(rows):,} 件"), nothing_matches())
 
-    async def open(self, row: Row) -> None:
+    def document(self, row: Row) -> Document:
         hit: Hit = row.data
-        await self.host.read(tilde(hit.path), partial(read_text, hit.path), line=hit.number, row=row)
+        return Document(tilde(hit.path), text_of(hit, self.context.scope), line=hit.number)
 
-    async def do_editor(self, row: Row | None) -> None:
+    async def _editor(self, row: Row | None) -> None:
+        if row and row.data.id:
+            raise Problem(tr("This is not in a file. Enter reads it.", "ファイルではありません。Enter で読めます。"))
         if row:
-            self.host.edit(row.data.path)
+            self.dialogs.edit(row.data.path)
 
 
 def _words(hit: Hit) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -15,40 +15,59 @@ from tui.base.project import Project
 from tui.base.words import count, short_day, span, tr
 from tui.insight.action_phrases import look_over, read_result_of
 from tui.records.chart.entries import Entry
+from tui.records.chart.layout import Part
 
 if TYPE_CHECKING:
-    from tui.companion.checkin.view import View
+    from tui.companion.checkin.view import Option
     from tui.records.cowork.request import Request
     from tui.records.ledger.hotspots import Hotspot
 
 _MOST_ROWS = 100
 
 
-def top_line(now: datetime, view: "View | None", voice: str, width: int) -> Content:
-    name = line((tr("itako", "イタコ"), f"bold {ACCENT}"), f"  {short_day(now.date())} {now:%H:%M}   ")
-    marks = {"done": tr(" done", "済"), "skipped": tr(" skip", "休")}
-    slots = []
-    for each in view.slots if view else ():
-        slot, mark = each.at, each.mark
-        label = f"{slot.hour}:{slot:%M}" if slot.minute else str(slot.hour)
-        if mark == "asked" and view and view.is_asking:
-            slots.append(line((f"[{label}]", f"bold {NOTICE}")))
-        else:
-            slots.append(line((label + marks.get(mark or "", ""), MUTED if mark else "")))
-    return spread(name + Content("  ").join(slots), line((voice, MUTED)), width)
+class FromChart(NamedTuple):
+    action: Entry | None
+    waiting: Sequence[Entry] = ()
+    memos: Sequence[Entry] = ()
 
 
-def action_rows(action: Entry | None, memos: Sequence[Entry]) -> list[Row]:
-    rows = [Row(line((action.body, STRONG)), action.body, data=action)] if action else []
-    if memos and not action:
-        rows.append(Row(line((tr("No next action.", "次のアクションはありません。"), MUTED)), selectable=False))
+def top_line(now: datetime, standing: tuple[str, str], right: str, width: int) -> Content:
+    """Where there is no room for all of it, the name goes first, and then the date."""
+    name, day = line((tr("itako", "イタコ") + "  ", f"bold {ACCENT}")), line((f"{short_day(now.date())} ", MUTED))
+    rest, end = line(f"{now:%H:%M}   ", standing), line((right, MUTED))
+    room = width - end.cell_length - bool(end)
+    return spread(
+        next((each for each in (name + day + rest, day + rest) if each.cell_length <= room), rest), end, width
+    )
+
+
+def choice_rows(choices: "Sequence[Option]") -> list[Row]:
+    return [
+        Row(line((f"{number} ", ACCENT), choice.label, (_because(choice.reason), MUTED)), data=choice)
+        for number, choice in enumerate(choices, 1)
+    ]
+
+
+def _because(reason: str) -> str:
+    return tr(f" ({reason})", f"（{reason}）") if reason else ""
+
+
+def action_rows(chart: FromChart) -> list[Row]:
+    def row(part: Part, entry: Entry, lead: tuple[str, str]) -> Row:
+        return Row(partial(_cut, line(lead, entry.body)), entry.body, data=(part, entry), key=(part, entry))
+
+    action, waiting, memos = chart
+    rows = [row("waiting", each, (tr("waiting: ", "待ち: "), MUTED)) for each in waiting[:_MOST_ROWS]]
     if memos:
         rows.append(Row(line((memo_count(memos), NOTICE)), selectable=False))
-    return rows + [Row(partial(_memo, memo), memo.body, data=memo, key=memo) for memo in memos[:_MOST_ROWS]]
+        rows += [row("memos", each, ("- ", MUTED)) for each in memos[:_MOST_ROWS]]
+    if action:
+        return [Row(line((action.body, STRONG)), action.body, data=("next", action), key="next"), *rows]
+    return rows and [Row(line((tr("No next action.", "次のアクションはありません。"), MUTED)), selectable=False), *rows]
 
 
-def _memo(memo: Entry, width: int) -> Content:
-    return line(("- ", MUTED), memo.body).truncate(width, ellipsis=True)
+def _cut(text: Content, width: int) -> Content:
+    return text.truncate(width, ellipsis=True)
 
 
 def memo_count(memos: Sequence[Entry]) -> str:
@@ -98,10 +117,9 @@ def _state(request: "Request", now: datetime) -> str:
     return f"{request.label} {request.time_left(now) or span(now - request.created)}"
 
 
-def summary(
-    action: Entry | None, memos: Sequence[Entry], spots: Sequence[Row], requests: Sequence[Row], width: int
-) -> Content:
+def summary(chart: FromChart, spots: Sequence[Row], requests: Sequence[Row], width: int) -> Content:
     """The side panes as a line each. One with nothing to say takes no line."""
+    action, _, memos = chart
     labels = tr("Next", "次"), tr("Hot", "編集"), tr("Cowork", "依頼")
     room = width - max(map(cell_len, labels)) - 1
 

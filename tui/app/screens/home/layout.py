@@ -1,0 +1,181 @@
+"""What the main screen shows. Each widget is touched only when its part has changed, so idling paints only the time."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from tui.app import contract
+from tui.app.contract import Context, Seen, ViewChanged
+from tui.app.screens import panes
+from tui.app.screens.base import BaseScreen
+from tui.app.widgets.bar import Bar
+from tui.app.widgets.box import Box
+from tui.app.widgets.pager import Pager
+from tui.app.widgets.rows import Rows
+from tui.app.widgets.text import NOTICE, line
+from tui.base import clock
+from tui.base.words import count, tr
+from tui.records.chart.entries import Entry, tidy
+
+if TYPE_CHECKING:
+    from tui.companion.checkin.view import Conversation, View
+
+ARRIVAL_GUARD = 1.5
+"""Seconds in which Enter alone does nothing to what has come up under it unasked."""
+_MOST_PROBLEMS = 4
+
+
+class HomeLayout(BaseScreen[None]):
+    box: Box
+
+    def __init__(self, context: Context, action: Entry | None) -> None:
+        super().__init__(context)
+        self.box, self.top, self.talk = Box(tidy), Bar(id="top"), Pager(id="talk")
+        self.choices = Rows(wrap=2, id="choices", classes="active")
+        self.action = Rows(wrap=1, id="action", classes="side")
+        self.hotspots, self.requests = Rows(id="hotspots", classes="side"), Rows(id="requests", classes="side")
+        self.main = Vertical(self.talk, self.choices, self.box, id="main", classes="active")
+        self.summary, self._problems = Static(id="summary"), Static(id="problems")
+        self.view: View | None = None
+        self.preview: str | None = None
+        self.seen = Seen()
+        self.writing_memo = False
+        self.guarded_until = 0.0
+        self._chart = panes.FromChart(action)
+        self._choices_of: tuple[object, ...] = ()
+        self._offers: Sequence[str] = ()
+        self._subtitles: dict[Widget, str] = {}
+        self._problem_lines: dict[str, Sequence[str]] = {}
+
+    @property
+    def conversation(self) -> "Conversation | None":
+        return self.view.conversation if self.view else None
+
+    def compose(self) -> ComposeResult:
+        yield self.top
+        sides = Vertical(self.summary, self.action, self.hotspots, self.requests, id="sides")
+        yield Container(self.main, sides, id="body")
+        yield self._problems
+        yield from self.foot()
+
+    def on_mount(self) -> None:
+        self.top.show(lambda width: panes.top_line(clock.now(), ("", ""), "", width))
+        self.on_settings_changed()
+
+    def on_resize(self) -> None:
+        self._summarise()
+
+    def on_settings_changed(self) -> None:
+        self.show_titles()
+        self._show_chart()
+
+    def on_view_changed(self, changed: ViewChanged) -> None:
+        was, now = self.conversation, changed.view.conversation
+        self.view, self.preview, self.seen = changed.view, changed.preview, changed.seen
+        if changed.by_itself and now and (not was or (was.at, was.question) != (now.at, now.question)):
+            self.guarded_until = time.monotonic() + ARRIVAL_GUARD
+        if changed.arrived and not self.is_active:
+            waiting = tr("A check-in is waiting on the main screen.", "メイン画面にチェックインが来ています。")
+            self.context.say(changed.notice or waiting)
+        elif changed.notice or changed.arrived:
+            self.context.say(changed.notice)
+        self._show_view(changed.view)
+
+    def on_offers_changed(self, changed: contract.OffersChanged) -> None:
+        self._offers = changed.lines
+        if self.view:
+            self._show_view(self.view)
+
+    def on_hotspots_changed(self, changed: contract.HotspotsChanged) -> None:
+        empty = tr(
+            "No edits today. `itako-tui install` has Claude Code record them.",
+            "今日の編集はありません。`itako-tui install` で Claude Code の編集が記録されます。",
+        )
+        self.hotspots.show(panes.hotspot_rows(changed.spots), empty)
+        bad = changed.bad_lines
+        self._subtitle(self.hotspots, tr(f"{count(bad, 'bad line')} skipped", f"読めない行 {bad}") if bad else "")
+        self._summarise()
+
+    def on_requests_changed(self, changed: contract.RequestsChanged) -> None:
+        empty = tr(
+            "No requests. `itako-tui cowork new` writes one.", "依頼はありません。`itako-tui cowork new` で作れます。"
+        )
+        self.requests.show(panes.request_rows(changed.requests, changed.now), empty)
+        self._summarise()
+
+    def on_problems_changed(self, changed: contract.ProblemsChanged) -> None:
+        if list(changed.lines) != self._problem_lines.get(changed.source, []):
+            self._problem_lines[changed.source] = list(changed.lines)
+            lines = list(dict.fromkeys(text for texts in self._problem_lines.values() for text in texts))
+            self._problems.update(Content("\n").join(line((f"! {text}", NOTICE)) for text in lines[:_MOST_PROBLEMS]))
+            self._problems.display = bool(lines)
+
+    def show_titles(self) -> None:
+        """Again whenever the language, the keys or the box's purpose changes."""
+        titles = {
+            self.main: tr("Memo", "メモ") if self.writing_memo else tr("Check-in", "チェックイン"),
+            self.action: tr("Next action", "次のアクション"),
+            self.hotspots: tr("Hotspots today", "今日よく編集されたファイル"),
+            self.requests: tr("Cowork", "依頼"),
+        }
+        for pane, title in titles.items():
+            if pane.border_title != title:  # Setting one paints the whole pane again.
+                pane.border_title = title
+        self.choices.display = bool(self.choices.rows) and not self.writing_memo
+        if self.writing_memo:
+            self.box.suggest_use(tr("A memo for the next check-in", "次のチェックインに残すメモ"))
+        else:
+            talk = self.conversation if self.preview is None else None
+            self.box.suggest_use(talk.hint if talk else tr("Type here", "ここに入力"))
+        self.show_keys()
+
+    def _show_view(self, view: "View") -> None:
+        from tui.app.screens.home import transcript
+
+        talk, backend = view.conversation, self.context.settings.model.backend
+        standing, voice = transcript.standing(view), "" if backend == "builtin" else backend
+        self.top.show(lambda width: panes.top_line(view.now, standing, voice, width))
+        self.on_problems_changed(contract.ProblemsChanged("check-in", view.problems))
+        if (chart := panes.FromChart(view.action, view.waiting, view.memos)) != self._chart:
+            self._chart = chart
+            self._show_chart()
+        since = transcript.stamp_of(view.action, view) if view.action else ""
+        self._subtitle(self.action, tr(f"since {since}", f"{since}から") if since else "")
+        self._subtitle(self.main, talk.usage if talk else "")
+        if talk:
+            self.talk.show(transcript.conversation(view, talk, self.preview), None, chat=True)
+        else:
+            self.talk.show(transcript.the_day(view, self.context.keys, self._offers))
+        self._show_choices(talk)
+
+    def _show_choices(self, talk: "Conversation | None") -> None:
+        options = talk.options if talk and self.preview is None else ()
+        shown, step = tuple(row.data for row in self.choices.rows), (len(talk.earlier), talk.hint) if talk else ()
+        if (options, step) != (shown, self._choices_of):
+            grew = step == self._choices_of and options[: len(shown)] == shown
+            self._choices_of = step
+            self.choices.show(panes.choice_rows(options), from_top=not grew)
+            self.show_titles()
+
+    def _show_chart(self) -> None:
+        key = self.context.keys.hint("talk")
+        empty = tr(f"None yet. Set one with {key}.", f"まだありません。{key} で決められます。")
+        self.action.show(panes.action_rows(self._chart), empty)
+        self._summarise()
+
+    def _subtitle(self, pane: Widget, text: str) -> None:
+        if self._subtitles.get(pane, "") != text:
+            self._subtitles[pane], pane.border_subtitle = text, line(text)
+
+    def _summarise(self) -> None:
+        if self.app.has_class("small"):
+            text = panes.summary(self._chart, self.hotspots.rows, self.requests.rows, self.app.size.width - 2)
+            before = self.summary.content
+            if not (isinstance(before, Content) and text.is_same(before)):
+                self.summary.update(text, layout=text.plain.count("\n") != str(before).count("\n") or not before)
