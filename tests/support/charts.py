@@ -4,6 +4,7 @@ import asyncio
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
 import time_machine
 
 from tests.support.home import write
@@ -15,6 +16,7 @@ from tui.companion.checkin.open_check_ins import OpenCheckIns, check_ins_path
 from tui.companion.checkin.service import CheckInService
 from tui.companion.root import language_for
 from tui.records.chart.chart import Chart, read_chart
+from tui.voices.form import Said
 
 JAPANESE = """\
 # chart
@@ -91,6 +93,11 @@ def parsed(text):
 
 def bodies(chart, part):
     return [entry.body for entry in chart.entries(part)]
+
+
+def filled_form(**fields):
+    """A model's reply with every field, as a server that holds it to the schema would send it."""
+    return msgspec.to_builtins(Said(**fields)) | {"choices": list(fields.get("choices", ())), "additions": []}
 
 
 class Sitting:

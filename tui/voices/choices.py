@@ -52,10 +52,10 @@ def next_actions(draft: Draft, scene: Scene, offered: Sequence[Choice], *, stall
 def for_a_talk(draft: Draft, offered: Sequence[Choice]) -> Iterator[Choice]:
     if draft.items:
         yield Choice(tr("Look over what will be saved", "保存する内容を確認する"), "onward")
+    yield from offered
     yield Choice(tr("Keep it as a memo", "メモに残す"), "memo", joined(*(line.body for line in draft.lines)))
     if draft.loose:
         yield _as_action(draft.loose)
-    yield from offered
     if draft.loose and draft.asked:
         action = one_line(draft.asked.body, 40)
         label = tr(f"It is how “{action}” went", f"「{action}」の報告にする")

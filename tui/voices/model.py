@@ -28,8 +28,8 @@ def prompt_for(
 
 
 async def prepare(backend: Backend, persona: Persona, root: Path) -> None:
-    budget = await _budget(backend)
-    await backend.prepare(await off_loop(lambda: system_text(persona, root, budget)), SCHEMA)
+    """Not with the server's own budget: asking for that is a request, and no back end that prepares has one."""
+    await backend.prepare(await off_loop(lambda: system_text(persona, root, BUDGET)), SCHEMA)
 
 
 async def reply(

@@ -13,21 +13,21 @@ from msgspec.structs import replace
 
 from tui.base import clock, places
 from tui.base.files import locked, make_private_folder
-from tui.base.problem import Problem, tilde
+from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.threads import off_loop
-from tui.base.words import tr
 from tui.checkin import machine
-from tui.checkin.state import CheckIn, Choice, Digest, Question
+from tui.checkin.state import CheckIn, Digest
 from tui.checkin.voice import Scene
-from tui.companion.checkin import commands, saving, timekeeping, timing
+from tui.companion.checkin import commands, saving, timing
+from tui.companion.checkin.digest_window import digest_window, is_final
+from tui.companion.checkin.dispatch import carry_out
 from tui.companion.checkin.recalling import Recall
 from tui.companion.checkin.steps import Steps
 from tui.companion.checkin.view import StepResult, View
-from tui.companion.checkin.viewing import Asides, question_id, view_of
+from tui.companion.checkin.viewing import Asides, view_of
 from tui.records.chart import vanished
 from tui.records.chart.backups import keep_backup
-from tui.records.chart.entries import tidy
 from tui.schedule import journal as slots
 from tui.voices.form import is_for_the_model
 
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from tui.companion.model.voice import ModelVoice
 
 _EVIDENCE_KEEPS = timedelta(seconds=60)
-_SECOND = timedelta(seconds=1)
 
 
 class CheckInService:
@@ -91,7 +90,9 @@ class CheckInService:
         steps = self._steps
         with self._turn(now):
             before = steps.open.read()
-            notice, returned = self._carry_out(command, now)
+            notice, returned = carry_out(steps, command, now)
+            if self._vanished:
+                self._vanished = tuple(vanished.vanished_entries(self.root))
             steps.cache.refresh(now)
             if steps.open.read().saved not in (None, before.saved):
                 self._to_trim = saving.is_overgrown(steps.cache.chart)
@@ -134,7 +135,7 @@ class CheckInService:
             ):
                 return result
             self._gathered, about = now, self._about
-            since, until = timing.digest_start(steps, now), self._digest_end(now)
+            since, until = digest_window(steps.open.read(), now)
             action = steps.cache.chart.next_action
         found = collect(self.root, settings, since, until, action)
         with self._turn(now):
@@ -143,7 +144,7 @@ class CheckInService:
                 self._model.activity = found.activity
                 notes = (*found.activity.problems[:2], *not_shared(settings, found.activity))
                 self._asides = self._asides._replace(notes=notes)
-                if not self._digest_is_final():
+                if not is_final(steps.open.read().check_in):
                     steps.take_digest(Digest(found.digest, until))
                 steps.add_late_offers()
             return self._result(now)
@@ -236,77 +237,9 @@ class CheckInService:
             old = {"check_in": kept.check_in, "aside": kept.aside}
             steps.keep(**{name: steps.asked(each) for name, each in old.items() if each and not each.question.text})
 
-    def _carry_out(self, command: commands.Command, now: datetime) -> tuple[str, str]:
-        """A line to show, and text for the text box."""
-        steps, notice = self._steps, ""
-        match command:
-            case commands.Talk():
-                steps.talk(now)
-            case commands.Leave():
-                if not (current := steps.open.read().check_in) or not current.touched:
-                    steps.journal.update(lambda old: replace(old, waiting=None))
-            case commands.Answer(text, question):
-                return steps.answer(*self._shown(question), text, now)
-            case commands.Pick(index, question):
-                return steps.answer(*self._shown(question), str(index + 1), now)
-            case commands.Back():
-                return "", steps.back()
-            case commands.Skip():
-                notice = timekeeping.skip(steps.journal, steps.cache.timetable, now)
-            case commands.Later(length):
-                notice = timekeeping.remind_later(steps.journal, length, now)
-            case commands.Undo():
-                notice = steps.undo(now)
-            case commands.SetAction(text, project):
-                steps.offer_action(text, _marks(project), now)
-            case commands.Memo(text, project):
-                notice = steps.memo(text, _marks(project), now)
-            case commands.Reword(text):
-                steps.reword(text)
-                notice = tr("Reworded.", "書き直しました。")
-            case commands.SaveNext(text):
-                steps.save_at_once(now, Choice("", "action", tidy(text)))
-            case commands.SaveDone(account):
-                steps.save_at_once(now, Choice("", "outcome", "done", account=tidy(account)), Choice("", "nothing"))
-            case commands.PutBack(entry):
-                vanished.put_back(self.root, entry)
-                notice = tr("Put back.", "元に戻しました。")
-            case commands.LetGo(entry):
-                vanished.let_go(self.root, entry)
-        if self._vanished:
-            self._vanished = tuple(vanished.vanished_entries(self.root))
-        return notice, ""
-
-    def _shown(self, question: str) -> tuple[CheckIn | None, Question | None]:
-        """The check-in that an answer is for, and its question as the user saw it."""
-        current = self._steps.current() if question else self._steps.open.read().aside
-        if not question and not current:
-            return None, None
-        shown = int(question.partition("-")[0] or 0)
-        if not current or question_id(current, shown) != question:
-            raise Problem(tr("The question has changed; nothing was sent.", "質問が変わったため、送信しませんでした。"))
-        return current, replace(current.question, choices=current.question.choices[:shown])
-
     def _ask_afresh(self) -> None:
         if (check_in := self._steps.open.read().check_in) and not check_in.touched:
             self._steps.keep(check_in=self._steps.asked(check_in))
-
-    def _digest_end(self, now: datetime) -> datetime:
-        """The ledger and git keep whole seconds, so only a whole second can end one digest and start the next.
-
-        Until the user answers, the second that is still running is shown too.
-        """
-        check_in, whole = self._steps.open.read().check_in, now.replace(microsecond=0)
-        if check_in and check_in.answered_at:
-            return max(whole, check_in.digest.until) if check_in.digest else whole
-        return whole if whole == now else whole + _SECOND
-
-    def _digest_is_final(self) -> bool:
-        """Once it reaches the first answer. What came later could be out of sight, and is left for the next."""
-        check_in = self._steps.open.read().check_in
-        if not (check_in and check_in.answered_at and check_in.digest):
-            return False
-        return check_in.digest.until > check_in.answered_at - _SECOND
 
     def _needs_evidence(self) -> bool:
         check_in = self._steps.open.read().check_in
@@ -315,7 +248,7 @@ class CheckInService:
         if self._gathered is None or (current == check_in and not current.digest):
             return True
         answered_at = current.answered_at if current == check_in else None
-        return answered_at is not None and self._gathered < answered_at and not self._digest_is_final()
+        return answered_at is not None and self._gathered < answered_at and not is_final(check_in)
 
     def _follow_the_check_in(self) -> None:
         if (current := self._steps.current()) and current.at != self._about:
@@ -331,7 +264,3 @@ class CheckInService:
         if "_model" in self.__dict__:
             asides = asides._replace(usage=self._model.usage_at(self._about))
         return view_of(self._steps, asides, self._vanished, now)
-
-
-def _marks(project: str) -> tuple[str, ...]:
-    return (tilde(project),) if project else ()

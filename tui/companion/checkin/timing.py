@@ -1,6 +1,6 @@
 """Keeping the open check-ins in line with the clock, the journal and the chart."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -10,8 +10,6 @@ from tui.companion.checkin.answered import answered_at, newest_entry
 from tui.companion.checkin.steps import Steps
 from tui.schedule import journal as slots
 from tui.schedule.journal import CLOCK_SLACK, Journal
-
-_FURTHEST = timedelta(days=14)
 
 
 def settle(steps: Steps, now: datetime) -> None:
@@ -61,10 +59,6 @@ def line_up(steps: Steps, now: datetime) -> None:
         steps.keep(check_in=None) if check_in else None
     elif not check_in or (check_in.at, check_in.draft.asked) != (waiting, steps.cache.chart.next_action):
         steps.keep(check_in=steps.begin(waiting))
-
-
-def digest_start(steps: Steps, now: datetime) -> datetime:
-    return max(now - _FURTHEST, steps.open.read().told_until or local(now.date())).astimezone()
 
 
 def _retimed(steps: Steps, check_in: CheckIn, at: datetime) -> CheckIn:
