@@ -22,9 +22,9 @@ __all__ = [
     "HistoryEdits",
     "Tail",
     "edits_between",
+    "existing",
     "file_of",
     "files_between",
-    "may_exist",
     "no_history",
     "skipped",
 ]
@@ -42,12 +42,15 @@ def file_of(utc_day: date) -> Path:
     return places.ledger_folder() / f"{utc_day}.jsonl"
 
 
-def may_exist(path: Path) -> bool:
-    """Behind a folder that cannot be entered it may, and reading it then names the cause."""
-    try:
-        return exists(path)
-    except Problem:
-        return True
+def existing(paths: Iterable[Path]) -> list[Path]:
+    """Behind a folder that cannot be entered, only the first: reading it names the cause."""
+    found = []
+    for path in paths:
+        try:
+            found += [path] if exists(path) else []
+        except Problem:
+            return [*found, path]
+    return found
 
 
 def files_between(start: datetime, end: datetime) -> list[Path]:
@@ -57,7 +60,7 @@ def files_between(start: datetime, end: datetime) -> list[Path]:
         first -= timedelta(days=1)
     if (last - first).days < 40:
         days = (first + timedelta(days=n) for n in range((last - first).days + 1))
-        return [path for path in map(file_of, days) if may_exist(path)]
+        return existing(map(file_of, days))
     folder = places.ledger_folder()
     with naming(folder):
         names = sorted(os.listdir(folder)) if exists(folder) and os.path.isdir(folder) else []
