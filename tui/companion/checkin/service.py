@@ -15,7 +15,7 @@ from tui.base import clock, places
 from tui.base.files import locked, make_private_folder
 from tui.base.problem import Problem
 from tui.base.settings import Settings
-from tui.base.threads import off_loop
+from tui.base.threads import in_background, off_loop
 from tui.checkin import machine
 from tui.checkin.state import CheckIn, Digest
 from tui.checkin.voice import Scene
@@ -163,9 +163,9 @@ class CheckInService:
 
     async def prepare(self) -> None:
         """The user is at the keyboard: get ready for their answer, without sending anything."""
+        in_background(self._recall.read)
         if self._has_model(None):
             await (await off_loop(lambda: self._model)).prepare()
-        await off_loop(self._recall.read)
 
     async def hear(self, preview: Callable[[str], None]) -> StepResult:
         """The model's turn. `preview` gets as much as it has said. Cancel this, and the built-in question stands.
