@@ -88,4 +88,5 @@ def test_a_state_folder_that_cannot_be_entered_loses_no_memo_and_is_named():
     with closed(places.state_folder()):
         assert itako_unprivileged("--root", root, "memo", "kept").returncode == 0
         assert "backups: permission denied" in itako_unprivileged("--root", root, "backups").stderr
+        assert "itako-tui: permission denied" in itako_unprivileged("status").stderr
     assert bodies(chart_of(root), "memos")[0] == "kept"

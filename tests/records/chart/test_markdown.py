@@ -156,6 +156,12 @@ def test_a_line_that_cannot_be_read_is_named_with_its_number(text, named):
     assert warning.startswith(f"chart.md:{named}")
 
 
+def test_an_impossible_date_is_found_deep_in_a_long_history():
+    good = "- 2026-02-27(Fri) 09:00 reviewed:\n  a\n"
+    [warning] = chart_warnings(parsed("### History\n" + good * 2000 + good.replace("27", "30") + good * 2000))
+    assert warning.startswith("chart.md:4002: ")
+
+
 def test_doctor_names_an_entry_with_an_impossible_date_and_archive_leaves_it():
     broken = "- 2020-02-30(Sun) 09:00 reviewed:\n  Typo\n"
     root = make_root(f"### History\n{broken}- Aug 10, 2020 9am set → Aug 10, 2020 1pm reviewed:\n  Pay the deposit\n")

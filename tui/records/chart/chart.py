@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from tui.base import words
+from tui.base import places, words
 from tui.base.files import open_text
 from tui.base.words import Language, Phrase
 from tui.records.chart.absences import Absence, read_absence
@@ -73,15 +73,6 @@ class Chart:
         return actions[0] if actions else None
 
     @cached_property
-    def memos_around_action(self) -> tuple[tuple[Entry, ...], tuple[Entry, ...]]:
-        """Those that may be newer than the next action, and those stamped strictly before it."""
-        since = self.next_action.stamp if self.next_action else None
-        newer, older = list[Entry](), list[Entry]()
-        for memo in self.memos:
-            (older if since and (stamp := memo.stamp) and stamp.before(since) else newer).append(memo)
-        return tuple(newer), tuple(older)
-
-    @cached_property
     def background(self) -> str:
         return self.section_text("background")
 
@@ -109,6 +100,22 @@ class Chart:
         return {entry: read_absence(entry.body) for entry in self.entries("away")}
 
 
+_latest: Chart | None = None
+"""The app reads what it has just saved, and saves what it has just read. Neither is worked out twice."""
+
+
+def chart_with(text: str, path: Path) -> Chart:
+    latest = _latest
+    return latest if latest and latest.path == path and latest.text == text else remember(Chart(text, path))
+
+
+def remember(chart: Chart) -> Chart:
+    global _latest
+    if chart.path.name == places.CHART:
+        _latest = chart
+    return chart
+
+
 def read_chart(path: Path) -> Chart:
     """The chart or its archive. One that does not exist yet is empty."""
-    return Chart(open_text(path).text, path)
+    return chart_with(open_text(path).text, path)

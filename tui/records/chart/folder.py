@@ -11,7 +11,7 @@ from tui.base.files import Signature, open_text, signature
 from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 from tui.records.chart.backups import list_backups
-from tui.records.chart.chart import Chart
+from tui.records.chart.chart import chart_with
 from tui.records.chart.layout import Part, part_named
 
 _IN_ANY_MANUAL: set[Part | None] = {None, "background", "history", "waiting", "findings", "talks"}
@@ -31,7 +31,7 @@ def is_someone_elses(path: Path) -> bool:
     except Problem:
         return False
     try:
-        chart = Chart(text, path)
+        chart = chart_with(text, path)
     except Problem:
         return set(map(part_named, text.splitlines())) <= _IN_ANY_MANUAL
     if chart.sections.keys() <= _IN_ANY_MANUAL:

@@ -82,7 +82,6 @@ def _known(title: str) -> tuple[Part, Language] | None:
     return _KNOWN.get(title_key(re.sub(_TAGS, "", title[:200])))
 
 
-@lru_cache(maxsize=1)  # What a save has just written is read again at once.
 def find_sections(text: str, path: Path) -> dict[Part, Section]:
     """A section has its subheadings, and ends at the next of ours or at any heading that is no deeper."""
     headings = find_headings(text, path)

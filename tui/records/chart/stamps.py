@@ -33,9 +33,6 @@ class Stamp(NamedTuple):
     precision: timedelta
     """`18時` stands for that whole hour, and a bare date for the whole day."""
 
-    def before(self, other: "Stamp") -> bool:
-        return self.at + self.precision <= other.at
-
 
 class Head(NamedTuple):
     first: Stamp

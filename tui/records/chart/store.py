@@ -14,7 +14,7 @@ from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
 from tui.records.chart import edits
 from tui.records.chart.backups import Backup, keep_backup
-from tui.records.chart.chart import Chart
+from tui.records.chart.chart import Chart, chart_with, remember
 from tui.records.chart.edits import ChartEdit
 from tui.records.chart.entries import Entry, Placed
 from tui.records.chart.folder import chart_folder, drive_problem
@@ -38,7 +38,7 @@ class OpenChart:
             nonlocal before, after
             if not text and (problem := drive_problem(self._root)):
                 raise problem
-            before = Chart(text or edits.blank_chart("chart", FIRST_PARTS, words.language()), path)
+            before = chart_with(text or edits.blank_chart("chart", FIRST_PARTS, words.language()), path)
             if text:
                 keep_backup(self._root, before.data)
             after = change(before)
@@ -47,7 +47,7 @@ class OpenChart:
         rewrite_text(path, rewrite, private=not path.exists())
         keep_backup(self._root, after.data, ours=after.text != before.text)
         _note_save(self._root, before, after)
-        return after
+        return remember(after)
 
     def change_archive(self, like: Chart, change: Callable[[Chart], Chart]) -> None:
         if problem := drive_problem(self._root):

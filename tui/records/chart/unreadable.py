@@ -25,6 +25,7 @@ _CAUSES = {
     ),
 }
 _LOOKED_FOR: tuple[Part, ...] = (*FIRST_PARTS, "away")
+_BLOCK = 32_000
 _SURE_STAMP = (
     r"20\d\d-(?:(?:0[1-9]|1[012])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[012])-(?:29|30)|(?:0[13578]|1[02])-31)"
     r"\(\w+\) [012]?\d(?::[0-5]\d |時)(?:set|noted|reviewed|記録|記入|時点)"
@@ -66,11 +67,20 @@ def _in_sections(chart: Chart) -> Iterator[tuple[int, Phrase]]:
 
 
 def _is_clean(text: str, section: Section) -> bool:
-    """Far quicker than reading a long history."""
-    lines = re.compile(_UNUSUAL).findall(text, section.start - 1, section.end)
-    return not any(
-        line.lstrip()[:1] in "<%`~$|" or is_broken_head(after_bullet(line)) for line in lines if line.strip()
-    )
+    """Far quicker than reading a long history. A save changes its top, so it is looked at in blocks from the bottom."""
+    end = section.end
+    while end >= section.start:
+        start = max(text.rfind("\n", section.start, max(end - _BLOCK, 0)), section.start - 1)
+        if not _are_clean(text[start:end]):
+            return False
+        end = start
+    return True
+
+
+@lru_cache(maxsize=64)
+def _are_clean(lines: str) -> bool:
+    unusual = filter(None, map(str.strip, re.findall(_UNUSUAL, lines)))
+    return not any(line[0] in "<%`~$|" or is_broken_head(after_bullet(line)) for line in unusual)
 
 
 def _headings(chart: Chart) -> Iterator[tuple[int, Phrase]]:
