@@ -89,14 +89,20 @@ def test_while_no_file_can_grow_the_app_stays_up_and_afterwards_saves(root, tmux
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
 def test_quitting_prints_the_text_that_cannot_be_stored(root, home, tmux):
     tmux.start("sh", "-c", f"sh -c 'echo $$ > ~/pid; exec {ITAKO} --root {root}'; echo status $?; sleep 600")
-    tmux.shows("Hotspots")
+    tmux.shows("Hotspots today")
+    tmux.shows("No edits")
     resource.prlimit(int((home / "pid").read_text()), resource.RLIMIT_FSIZE, (1, 1))
+    tmux.answer("a line that was sent")
+    tmux.shows("> a line that was sent")
     tmux.type("half an answer")
     tmux.press("C-n")
     tmux.type("メモの途中")
     tmux.press("C-q")
     tmux.shows("status 1")
-    assert "half an answer\n\nメモの途中\n" in tmux.screen() and "could not be stored" in tmux.screen()
+    assert (
+        "a line that was sent\n\nhalf an answer\n\nメモの途中\n" in tmux.screen()
+        and "could not be stored" in tmux.screen()
+    )
 
 
 def test_the_draft_of_a_killed_app_is_in_the_next_one(root, tmux):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,6 +45,6 @@ def run(root: Path, settings: Settings, action: Entry | None) -> None:
 def _unstored(app: Itako) -> list[str]:
     if not (app.drafts and app.check_in):
         return []
-    with suppress(TimeoutError):
-        in_background(app.drafts.close).result(LEAVING_TIMEOUT)
-    return app.drafts.unstored()
+    closing, answers = in_background(app.drafts.close), in_background(app.check_in.unstored)
+    wait([closing, answers], LEAVING_TIMEOUT)  # type: ignore[arg-type]
+    return [*(answers.result() if answers.done() else ()), *app.drafts.unstored()]

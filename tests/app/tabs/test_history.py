@@ -33,13 +33,13 @@ async def test_the_chart_and_its_archive_are_one_list_that_typing_narrows(day, s
         await user.browse("history")
         for text in (
             "> Tidy the appendix",
-            "08-10 08:00 done        Profile the client",
+            "08-10 08:00 done Profile the client",
             "01-06 10:00 Call the printer",
         ):
-            await user.sees(text)
+            await user.until(lambda text=text: text in " ".join(user.screen().split()))
         await user.type("figure")
         await user.stops_seeing("Profile")
-        await user.sees("01-05 13:00 stuck")
+        await user.sees("stuck")
         await user.press("enter")
         await user.sees("and the legend is too wide")
 
@@ -108,7 +108,7 @@ async def test_the_past_cannot_be_edited_or_removed(day):
         await user.sees("Read the RFC")
         for key in ("ctrl+e", "ctrl+x"):
             await user.press("down", key)
-            await user.sees("Move to a candidate or a note first.")
+            await user.sees("Move to a memo, a waiting entry")
     assert (day.root / "chart.md").read_text() == CHART
 
 

@@ -57,6 +57,7 @@ class LiveCheckIn(LivePart):
         ring_at(self._service.next_slot)
         await off_loop(lambda: self._context.follow("check-in", self._service.paths(), self._ticking.wake))
         self._context.keep_running(self._ticking)
+        self._context.start(self._service.warm())
 
     async def stop(self) -> None:
         self._voice.interrupt()
@@ -64,6 +65,9 @@ class LiveCheckIn(LivePart):
             if self.work_is_due and not self._conversation:  # A save has left the history to be trimmed.
                 await self._catch_up()
         await self._voice.rest()
+
+    def unstored(self) -> list[str]:
+        return self._service.unstored()
 
     def prompt(self) -> str:
         return self._service.prompt(clock.now())
@@ -75,7 +79,11 @@ class LiveCheckIn(LivePart):
             self._context.start(self._voice.rest())
 
     def settings_changed(self) -> None:
-        self._context.start(self._take(lambda now: self._service.take_settings(self._context.settings, now)))
+        async def take_settings() -> None:
+            await self._take(lambda now: self._service.take_settings(self._context.settings, now))
+            await self._service.warm()
+
+        self._context.start(take_settings())
 
     def engage(self) -> None:
         talk = self._conversation

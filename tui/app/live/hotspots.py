@@ -4,10 +4,12 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from tui.agents import failures
+from tui.agents.doctor import hook_problems
 from tui.app.contract import Context, HotspotsChanged, LivePart, ProblemsChanged
 from tui.app.runtime.refresh import Refresher
 from tui.base import clock
 from tui.base.threads import off_loop
+from tui.index.sessions import history_edits
 from tui.records.ledger.hotspots import Hotspot, TodaysHotspots
 from tui.records.ledger.read import file_of
 
@@ -20,12 +22,12 @@ class LiveHotspots(LivePart):
     def __init__(self, context: Context) -> None:
         self._context = context
         self._day: date | None = None
-        self._today = TodaysHotspots(context.scope)
+        self._today = TodaysHotspots(context.scope, history=history_edits)
         self._ledger, self._hooks = Refresher(self._read_ledger, 0.1), Refresher(self._read_failures)
         context.keep_running(self._ledger, self._hooks)
 
     def settings_changed(self) -> None:
-        self._today = TodaysHotspots(self._context.scope)
+        self._today = TodaysHotspots(self._context.scope, history=history_edits)
         self._ledger.wake()
         self._hooks.wake()
 
@@ -47,6 +49,6 @@ class LiveHotspots(LivePart):
     async def _read_failures(self) -> None:
         def read() -> list[str]:
             self._context.follow("hooks", [failures.path()], self._hooks.wake)
-            return failures.recent(clock.now())[:1]
+            return hook_problems(clock.now())[:1]
 
         self._context.post(ProblemsChanged("hooks", await off_loop(read)))

@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 _MOST_ROWS = 100
 
 
+class Placed(NamedTuple):
+    part: Part
+    entry: Entry
+    is_archived: bool = False
+
+
 class FromChart(NamedTuple):
     action: Entry | None
     waiting: Sequence[Entry] = ()
@@ -54,16 +60,24 @@ def _because(reason: str) -> str:
 
 def action_rows(chart: FromChart) -> list[Row]:
     def row(part: Part, entry: Entry, lead: tuple[str, str]) -> Row:
-        return Row(partial(_cut, line(lead, entry.body)), entry.body, data=(part, entry), key=(part, entry))
+        return Row(partial(_cut, line(lead, entry.body)), entry.body, data=Placed(part, entry), key=(part, entry))
 
     action, waiting, memos = chart
-    rows = [row("waiting", each, (tr("waiting: ", "待ち: "), MUTED)) for each in waiting[:_MOST_ROWS]]
+    rows = [row("waiting", each, _waiting_label()) for each in waiting[:_MOST_ROWS]]
     if memos:
         rows.append(Row(line((memo_count(memos), NOTICE)), selectable=False))
         rows += [row("memos", each, ("- ", MUTED)) for each in memos[:_MOST_ROWS]]
     if action:
-        return [Row(line((action.body, STRONG)), action.body, data=("next", action), key="next"), *rows]
+        return [Row(line((action.body, STRONG)), action.body, data=Placed("next", action), key="next"), *rows]
     return rows and [Row(line((tr("No next action.", "次のアクションはありません。"), MUTED)), selectable=False), *rows]
+
+
+def _waiting_label() -> tuple[str, str]:
+    return tr("waiting: ", "待ち: "), MUTED
+
+
+def _more(shown_in_part: Sequence[object]) -> Content:
+    return line((f"+{len(shown_in_part) - 1}" if shown_in_part[1:] else "", MUTED))
 
 
 def _cut(text: Content, width: int) -> Content:
@@ -119,7 +133,7 @@ def _state(request: "Request", now: datetime) -> str:
 
 def summary(chart: FromChart, spots: Sequence[Row], requests: Sequence[Row], width: int) -> Content:
     """The side panes as a line each. One with nothing to say takes no line."""
-    action, _, memos = chart
+    action, waiting, memos = chart
     labels = tr("Next", "次"), tr("Hot", "編集"), tr("Cowork", "依頼")
     room = width - max(map(cell_len, labels)) - 1
 
@@ -130,8 +144,10 @@ def summary(chart: FromChart, spots: Sequence[Row], requests: Sequence[Row], wid
     next_action = line((action.body, STRONG) if action else (tr("none yet", "まだありません"), MUTED))
     memo_note = tr(count(len(memos), "memo"), f"メモ{len(memos)}件") if memos else ""
     lines = [brief(labels[0], next_action, line((memo_note, NOTICE)))]
+    if waiting:
+        lines.append(brief("", line(_waiting_label(), waiting[0].body), _more(waiting)))
     for label, rows in zip(labels[1:], (spots, requests), strict=True):
         if rows:
             first = rows[0].text if isinstance(rows[0].text, Content) else rows[0].text(room - 4)
-            lines.append(brief(label, first, line((f"+{len(rows) - 1}" if rows[1:] else "", MUTED))))
+            lines.append(brief(label, first, _more(rows)))
     return Content("\n").join(lines)

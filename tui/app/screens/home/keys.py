@@ -44,7 +44,8 @@ class HomeKeys(HomeLayout):
         if self.writing_memo:
             return writing_hints()
         if not talk:
-            return self.hints_for("talk", "memo", "skip", "browse", "palette", "help")
+            reword = ["reword"] * bool(self.view and self.view.action)
+            return self.hints_for("talk", "memo", "skip", "browse", "palette", *reword, "help")
         return [*[back] * bool(talk.earlier), *self.hints_for("memo", "skip", "later", "browse", "palette", "help")]
 
     def activate(self, pane: Rows) -> None:

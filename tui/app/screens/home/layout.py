@@ -51,7 +51,7 @@ class HomeLayout(BaseScreen[None]):
         self._choices_of: tuple[object, ...] = ()
         self._offers: Sequence[str] = ()
         self._subtitles: dict[Widget, str] = {}
-        self._problem_lines: dict[str, Sequence[str]] = {}
+        self._problem_lines: dict[str, Sequence[str]] = {"vanished": []}
 
     @property
     def conversation(self) -> "Conversation | None":
@@ -93,11 +93,7 @@ class HomeLayout(BaseScreen[None]):
             self._show_view(self.view)
 
     def on_hotspots_changed(self, changed: contract.HotspotsChanged) -> None:
-        empty = tr(
-            "No edits today. `itako-tui install` has Claude Code record them.",
-            "今日の編集はありません。`itako-tui install` で Claude Code の編集が記録されます。",
-        )
-        self.hotspots.show(panes.hotspot_rows(changed.spots), empty)
+        self.hotspots.show(panes.hotspot_rows(changed.spots), tr("No edits today.", "今日の編集はありません。"))
         bad = changed.bad_lines
         self._subtitle(self.hotspots, tr(f"{count(bad, 'bad line')} skipped", f"読めない行 {bad}") if bad else "")
         self._summarise()
@@ -142,9 +138,11 @@ class HomeLayout(BaseScreen[None]):
         standing, voice = transcript.standing(view), "" if backend == "builtin" else backend
         self.top.show(lambda width: panes.top_line(view.now, standing, voice, width))
         self.on_problems_changed(contract.ProblemsChanged("check-in", view.problems))
+        self.on_problems_changed(contract.ProblemsChanged("vanished", transcript.vanished(view, self.context.keys)))
         if (chart := panes.FromChart(view.action, view.waiting, view.memos)) != self._chart:
             self._chart = chart
             self._show_chart()
+            self.show_keys()
         since = transcript.stamp_of(view.action, view) if view.action else ""
         self._subtitle(self.action, tr(f"since {since}", f"{since}から") if since else "")
         self._subtitle(self.main, talk.usage if talk else "")

@@ -52,7 +52,7 @@ class Home(HomeKeys):
         elif pane is self.hotspots:
             self._browse("ledger", row.data.path)
         else:
-            self.start(self.dialogs.read(lambda: entry_page(*row.data), row))
+            self.start(self.dialogs.read(lambda: entry_page(row.data), row))
 
     def action_talk(self) -> None:
         self._come_to_the_front()
@@ -91,7 +91,20 @@ class Home(HomeKeys):
     def action_edit_entry(self) -> None:
         from tui.app.screens.entries import edit_entry
 
-        self.start(edit_entry(self.dialogs, self.row))
+        if self.row and self.row.data.part == "next":
+            self.action_reword()
+        else:
+            self.start(edit_entry(self.dialogs, self.row))
+
+    def action_reword(self) -> None:
+        from tui.app.screens.entries import reword
+
+        self.start(reword(self.dialogs, self.check_ins, self.view.action if self.view else None))
+
+    def action_put_back(self) -> None:
+        from tui.app.screens.entries import settle_vanished
+
+        self.start(settle_vanished(self.dialogs, self.check_ins, self.view.vanished if self.view else ()))
 
     def action_remove_entry(self) -> None:
         from tui.app.screens.entries import remove_entry
@@ -108,10 +121,10 @@ class Home(HomeKeys):
         self._browse(tab)
 
     def action_away(self) -> None:
-        from tui.companion.checkin.timekeeping import go_away, split_dates
+        from tui.companion.away import go_away
 
         def save(text: str) -> Awaitable[str]:
-            return off_loop(lambda: go_away(self.context.root, split_dates(text), clock.now()))
+            return off_loop(lambda: go_away(self.context.root, [text], clock.now()))
 
         question = tr(
             "Until when? For example: fri, tomorrow 15:00, or 8/13 ~ 8/16",
@@ -120,7 +133,7 @@ class Home(HomeKeys):
         self.start(self._tell(lambda: self.dialogs.write(question, save)))
 
     def action_come_back(self) -> None:
-        from tui.companion.checkin.timekeeping import come_back
+        from tui.companion.away import come_back
 
         self.start(self._tell(lambda: off_loop(lambda: come_back(self.context.root, clock.now()))))
 

@@ -8,6 +8,7 @@ from textual.content import Content
 from tui.app.actions import Keys
 from tui.app.widgets.text import ACCENT, GOOD, MUTED, NOTICE, STRONG, Paragraph, labelled, line, paragraphs
 from tui.base.words import language, short_day, tr
+from tui.companion.chart_warnings import vanished_line
 from tui.companion.checkin.timekeeping import when
 from tui.companion.checkin.view import Conversation, View
 from tui.records.chart.entries import Entry
@@ -37,6 +38,14 @@ def standing(view: View) -> tuple[str, str]:
         return tr("No check-in is scheduled", "チェックインの予定なし"), MUTED
     at = when(view.next_slot, view.now)
     return tr(f"Next check-in: {at}", f"次回は {at}"), MUTED
+
+
+def vanished(view: View, keys: Keys) -> list[str]:
+    if not view.vanished:
+        return []
+    more, key = len(view.vanished) - 1, keys.hint("put_back")
+    others = tr(f", and {more} more", f"（ほか {more} 件）") if more else ""
+    return [vanished_line(view.vanished[0]) + others + tr(f"; {key} puts it back", f"。{key} で戻せます")]
 
 
 def conversation(view: View, check_in: Conversation, preview: str | None) -> list[Paragraph]:

@@ -21,14 +21,28 @@ from tui.app.widgets.text import BAD, GOOD, MUTED, NOTICE, STRONG, Paragraph, ba
 from tui.base import clock
 from tui.base.matching import matches
 from tui.base.plain import one_line
-from tui.base.problem import Problem, file_problem, tilde
+from tui.base.problem import Problem, tilde
 from tui.base.project import git_folder, remembered_file
 from tui.base.threads import off_loop
 from tui.base.words import count, tr
-from tui.companion.plans.verify import command_of, ending, tick, verify
+from tui.companion.plans.verify import check_tickable, command_of, ending, tick, verify
 from tui.index.ledger import covered_projects
-from tui.insight.plan_status import PlanStatus, facts, latest_progress, listing, plans_of, status_of, tally, verdict
-from tui.records.plan import Item, find_plans
+from tui.index.sessions import history_edits
+from tui.insight.plan_status import (
+    PlanStatus,
+    best_plans,
+    facts,
+    for_audience,
+    latest_progress,
+    listing,
+    next_line,
+    plan_files,
+    shown_command,
+    status_of,
+    tally,
+    verdict,
+)
+from tui.records.plan import Item, Plan, read_plan
 from tui.records.plan.results import results_folder
 from tui.records.sessions.evidence import LedgerDays
 
@@ -50,7 +64,7 @@ class Plans(Tab):
         # Not the ledger: a busy agent would have git asked about every project, several times a second.
         yield from (remembered_file().path, results_folder())
         for project in covered_projects(self.context.root, now, self.context.scope):
-            plans = find_plans(project.tree)
+            plans = plan_files(project, self.context.scope, quick=True)
             yield from plans or [project.tree / "PLAN.md"]
             if plans and project.in_git:
                 yield git_folder(project.tree) / "logs/HEAD"
@@ -59,9 +73,13 @@ class Plans(Tab):
         """Git is asked about each plan, so the last load shows meanwhile, or else each plan as it comes."""
         if self._known:
             yield _page(*self._known, query, now)
-        evidence, statuses, problems = LedgerDays(self.context.scope, now), list[PlanStatus](), list[str]()
+        evidence, statuses, problems = (
+            LedgerDays(self.context.scope, now, history_edits),
+            list[PlanStatus](),
+            list[str](),
+        )
         for project in covered_projects(self.context.root, now, evidence.scope):
-            plans = plans_of(project, evidence.scope)
+            plans = best_plans(project, evidence.scope, evidence=evidence)
             problems += map(str, plans.problems)
             for plan in plans.readable:
                 if superseded():
@@ -100,7 +118,8 @@ class Plans(Tab):
         place = one_line(tilde(status.project.tree), 2 * _COMMAND_WIDTH)
         question = tr(f"Run this in {place}?", f"{place} でこのコマンドを実行しますか？")
         choices: dict[str, Item | None] = {tr("Run it", "実行する"): None}
-        if item:
+        can_tick = await off_loop(lambda: item is not None and _can_be_ticked(status.plan, item))
+        if item and can_tick:
             name = f"{item.number}. {one_line(item.text, 40)}"
             choices[tr(f"Run it, and if it passes tick {name}", f"実行し、通れば「{name}」を完了にする")] = item
         picked = await self.dialogs.ask(f"{question}\n\n{shown}", [*choices, tr("Do not run it", "実行しない")])
@@ -109,11 +128,17 @@ class Plans(Tab):
             await self.dialogs.live(title, partial(_run, status, list(choices.values())[picked]))
 
     def _as_it_is_now(self, status: PlanStatus) -> PlanStatus:
-        plans = plans_of(status.project, self.context.scope)
-        for plan in plans.readable:
-            if plan.path == status.plan.path:
-                return status_of(status.project, plan, LedgerDays(self.context.scope, clock.now()))
-        raise file_problem(status.plan.path, tr("gone, or no longer readable", "なくなったか、読めなくなりました"))
+        scope = self.context.scope
+        plan = for_audience(status.project, read_plan(status.plan.path), scope)
+        return status_of(status.project, plan, LedgerDays(scope, clock.now(), history_edits))
+
+
+def _can_be_ticked(plan: Plan, item: Item) -> bool:
+    try:
+        check_tickable(plan, item)
+    except Problem:
+        return False
+    return True
 
 
 def _status_in(row: Row | None) -> PlanStatus:
@@ -132,7 +157,7 @@ async def _run(status: PlanStatus, item: Item | None, add: Callable[[str], None]
         closed.wait(text.count("\n") / _LINES_A_SECOND + len(text) / _CHARACTERS_A_SECOND)
 
     def run() -> None:
-        add(f"$ {status.plan.verify}\n")
+        add(f"$ {command_of(status.plan)}\n")
         if result := verify(status.project, status.plan, clock.now(), paced, cancelled=closed.is_set):
             add(f"\n{ending(result, ticking=item is not None)}\n")
             if item and result.passed:
@@ -176,12 +201,12 @@ def _rows(status: PlanStatus, name: str, now: datetime) -> list[Row]:
         return line(("  " + fit(label, cell_len(tr("Verify", "要確認")) + 1), style), *parts)
 
     rows = [row("title", partial(_title, status, name))]
-    if item:
-        rows.append(row("next", led(tr("Next", "次"), MUTED, f"{item.number}. {item.text}")))
-    if plan.verify:
+    if upcoming := next_line(plan):
+        rows.append(row("next", led(tr("Next", "次"), MUTED, upcoming)))
+    if command := shown_command(plan):
         said = verdict(result, now), MUTED if result is None else GOOD if result.passed else BAD
-        text = led(tr("Verify", "検証"), MUTED, said, (f"  $ {plan.verify}", MUTED))
-        rows.append(row("verify", text, f"{name}: {plan.verify}"))
+        text = led(tr("Verify", "検証"), MUTED, said, (f"  $ {command}", MUTED))
+        rows.append(row("verify", text, f"{name}: {command}"))
     for number, sign in enumerate(status.stale):
         rows.append(row(number, led(tr("Stale", "要確認"), NOTICE, sign), f"{name}/{status.name}: {sign}"))
     return rows

@@ -11,7 +11,7 @@ from textual.content import Content
 from tui.app.screens.dialog_screens import nothing_matches
 from tui.app.screens.dialogs import Dialogs
 from tui.app.screens.tabs.dated import DatedTab, columns, hour_labels
-from tui.app.screens.tabs.tab import Page, TabActions
+from tui.app.screens.tabs.tab import Page, TabActions, titled
 from tui.app.widgets.bar import spread
 from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
@@ -49,7 +49,7 @@ class Reviews(DatedTab):
         self._last = query, report
         rows = [] if query else _charts(report)
         for title, lines in sections(report):
-            rows += _titled(title, [_row(each) for each in lines if matches(query, each.text)])
+            rows += titled(title, [_row(each) for each in lines if matches(query, each.text)])
         # Else the cursor would follow a line that every period has, such as the next action, far down the list.
         rows = [row._replace(key=(period, row.key)) for row in rows]
         empty = nothing_matches() if query else nothing_recorded()
@@ -72,10 +72,6 @@ class Reviews(DatedTab):
     async def _copy(self, row: Row | None) -> None:
         root, period, scope = self.context.root, self.period, self.context.scope
         await self.dialogs.copy(await off_loop(lambda: markdown(review(root, period, clock.now(), scope))))
-
-
-def _titled(title: str, rows: list[Row]) -> list[Row]:
-    return [Row(line((title, STRONG)), selectable=False), *rows] if rows else []
 
 
 def _row(each: Line) -> Row:
@@ -117,7 +113,7 @@ def _bars(title: str, bars: Sequence[_Bar]) -> list[Row]:
         words = f"{each.label}: {counts(edits=each.edits) or tr('no edits', '編集なし')}"
         return Row(draw, words, each.project, each.day or words, (title, each.label))
 
-    return _titled(title, list(map(row, bars))) if most and len(bars) > 1 else []
+    return titled(title, list(map(row, bars))) if most and len(bars) > 1 else []
 
 
 TAB = Reviews

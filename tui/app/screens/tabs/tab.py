@@ -10,6 +10,7 @@ from textual.content import Content
 from tui.app.screens.dialogs import Dialogs
 from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
+from tui.app.widgets.text import STRONG, line
 from tui.records.front_matter import find_block
 
 TabActions = dict[str, Callable[[Row | None], Awaitable[None]]]
@@ -64,6 +65,10 @@ class Tab:
 
     async def open(self, row: Row) -> None:
         await self.dialogs.read(lambda: self.document(row), row)
+
+
+def titled(title: str, rows: list[Row]) -> list[Row]:
+    return [Row(line((title, STRONG)), selectable=False), *rows] if rows else []
 
 
 def without_front_matter(text: str) -> str:
