@@ -20,10 +20,7 @@ REPORT = """# Daily review: Mon Aug 10, 2026
 ## What I meant to do, and what came of it
 
 - Sun Aug 9 20:00 Profile the client → done
-
-## Findings
-
-- Profile the client: the header parser is the slow part
+    - the header parser is the slow part
 
 ## By project
 
@@ -101,9 +98,7 @@ def test_entries_are_found_out_of_order_in_any_spelling_and_once(home):
     assert markdown(report(home)).split("\n\n") == [
         "# 日報 2026/8/10(月)",
         "## 予定と結果",
-        "- 09:00 実験Bを回す → 完了\n- 16:00 図3を描く → 線が重なる",
-        "## 気づき",
-        "- 実験Bを回す: seed 3 だけ違う",
+        "- 09:00 実験Bを回す → 完了\n    - seed 3 だけ違う\n- 16:00 図3を描く → 線が重なる",
         "## メモ",
         "- 01:00 眠れない / もう一行\n",
     ]

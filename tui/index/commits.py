@@ -18,7 +18,7 @@ from tui.index.database import Database, Tables, settled_version, with_index, wr
 from tui.records.scope import Scope
 
 MOST_WALKED = 20_000
-_TRUNKS = ("main", "master", "trunk", "develop")
+TRUNKS = ("main", "master", "trunk", "develop")
 # What is left of `--all` without the refs is the HEAD of each worktree, which may be on no branch.
 _LOCAL_WORK = ("--exclude=refs/*", "--all", "--branches", "--decorate=short", "--decorate-refs=refs/heads/")
 _TABLES = Tables(
@@ -135,11 +135,11 @@ def _branches(found: list[_Logged]) -> dict[str, str]:
     parents = {each.sha: each.parents.split() for each in found}
     tips = [(name.removeprefix("HEAD -> "), each.sha) for each in reversed(found) for name in each.tips.split(", ")]
     branches: dict[str, str] = {}
-    for name, tip in sorted((tip for tip in tips if tip[0]), key=lambda tip: tip[0] not in _TRUNKS):
+    for name, tip in sorted((tip for tip in tips if tip[0]), key=lambda tip: tip[0] not in TRUNKS):
         waiting = [tip]
         while waiting:
             if (sha := waiting.pop()) in parents and sha not in branches:
-                branches[sha] = "" if name in _TRUNKS else name
+                branches[sha] = "" if name in TRUNKS else name
                 waiting += parents[sha]
     return branches
 

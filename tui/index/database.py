@@ -92,7 +92,7 @@ def _reaching() -> Iterator[None]:
 def _connect(path: Path, timeout: float) -> Database:
     with _reaching():
         make_private_folder(path.parent)
-    return sqlite3.connect(path, timeout, isolation_level=None)
+    return sqlite3.connect(path, timeout=timeout, isolation_level=None)
 
 
 def _has(database: Database, tables: Tables) -> bool:
@@ -107,6 +107,7 @@ def _prepare(database: Database, path: Path, tables: Tables) -> None:
     # SQLite does not wait for another process that is also changing the journal mode.
     with _reaching(), locked(path.parent):
         path.chmod(0o600)
+        database.execute("PRAGMA page_size = 16384")  # A search reads it from end to end.
         database.execute("PRAGMA journal_mode = WAL").fetchall()
         if _has(database, tables):
             return

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 RECENT = timedelta(days=7)
 _WORTH_KEEPING = 32 * 1024
 """Bytes. For `status`, reading fewer again takes less time than writing to the index."""
+_STILL_GROWING = 2
 _SCHEMA = "CREATE TABLE ledger_files (path BLOB, filtered INT, version TEXT, seen BLOB, PRIMARY KEY (path, filtered))"
 
 
@@ -55,14 +56,28 @@ def covered_projects(root: Path | None, now: datetime, scope: Scope) -> list[Pro
 
 
 def known_projects(root: Path | None) -> list[Project]:
-    """The root, those with a request or plan, and all that the ledger ever saw, excluded and deleted ones too."""
-    locate, files = locator(), sorted(places.ledger_folder().glob("*.jsonl"), key=str, reverse=True)
-    days = _read(files, Scope(Settings()), locate, 0)
+    """The root, those with a request or plan, and all that agents ever worked in, excluded and deleted too."""
+    from tui.index.memo import remembered
+    from tui.index.sessions import session_projects
+
+    def trees_in(names: list[str]) -> list[tuple[str, str]]:
+        days = _read([folder / name for name in names], Scope(Settings()), locate, 0)
+        return list(dict.fromkeys((tree, main) for day in days for tree, (_, main) in day.trees.items()))
+
+    locate, folder, names = locator(), places.ledger_folder(), list[str]()
+    with suppress(OSError):
+        names = sorted((name for name in os.listdir(folder) if name.endswith(".jsonl")), reverse=True)
+    # Years of files no longer change, and are answered for together.
+    latest, older = names[:_STILL_GROWING], names[_STILL_GROWING:]
+    version = str(hash(tuple(signature(f"{folder}/{name}") or 0 for name in older))) if older else ""
+    trees = [*trees_in(latest), *remembered(folder, "trees", version, list[tuple[str, str]], lambda: trees_in(older))]
     edited = []
-    for tree, main in dict.fromkeys((tree, main) for day in days for tree, (_, main) in day.trees.items()):
+    for tree, main in dict.fromkeys(trees):
         project = locate(f"{tree}/-")[0]
         edited.append(Project(Path(main), Path(tree), True) if main and not os.path.isdir(tree) else project)
-    return list(dict.fromkeys([*([project_at(root)] if root else []), *remembered_projects(), *edited]))
+    return list(
+        dict.fromkeys([*([project_at(root)] if root else []), *remembered_projects(), *edited, *session_projects()])
+    )
 
 
 def _read(files: Sequence[Path], scope: Scope, locate: Locate, worth_keeping: int) -> list[_Seen]:
@@ -73,6 +88,7 @@ def _read(files: Sequence[Path], scope: Scope, locate: Locate, worth_keeping: in
 
     def job(database: "Database") -> Iterator[_Seen]:
         filtered, select = bool(scope.globs), "SELECT version, seen FROM ledger_files WHERE path = ? AND filtered = ?"
+        is_changed = len(files) > _STILL_GROWING
         for path in files:
             key, version = (os.fsencode(path), filtered), f"{versions[path]} {scope.globs!a}"
             row = database.execute(select, key).fetchone()
@@ -80,10 +96,11 @@ def _read(files: Sequence[Path], scope: Scope, locate: Locate, worth_keeping: in
             if not row or row[0] != version:
                 seen, appended = _with_appended(path, seen, scope, locate)
                 if appended >= worth_keeping:
+                    is_changed = True
                     keep = "INSERT OR REPLACE INTO ledger_files VALUES (?, ?, ?, ?)"
                     database.execute(keep, [*key, version, to_exact_json(seen)])
             yield seen
-        if not worth_keeping:
+        if is_changed and not worth_keeping:
             others = {path for (path,) in database.execute("SELECT path FROM ledger_files")}
             gone = (path for path in others.difference(map(os.fsencode, files)) if not os.path.exists(path))
             database.executemany("DELETE FROM ledger_files WHERE path = ?", zip(gone))

@@ -39,7 +39,7 @@ def results_that_may_hold(
     found: dict[Path, dict[Path, date]] = {tree: {} for tree in trees}
     for request in sorted(requests, key=lambda request: request.dated, reverse=True):
         is_indexed = request.about.startswith(_usual_results(request.folder))
-        if (not is_indexed or request.about in may_hold) and (scope.audience == "user" or not request.private):
+        if (not is_indexed or request.about in may_hold) and (scope.audience == "user" or not request.tag):
             found[folders[request.folder]].setdefault(Path(request.about), date.fromtimestamp(request.dated))
     return found
 
@@ -57,4 +57,4 @@ def _request(path: Path) -> Described:
     result = Path(os.path.normpath(result_path(request) or "/"))
     # The result that was asked for may be written later, with no change to the request.
     result = result if result.is_relative_to(tree) else tree / result_name(request.id)
-    return Described("", result, request.is_private, (request.ended or request.created).timestamp())
+    return Described("", result, "private" * request.is_private, (request.ended or request.created).timestamp())

@@ -17,3 +17,11 @@ def mend_verify(project: str) -> str:
 
 def take_up(item: str, project: str) -> str:
     return f"{project}: {item}"
+
+
+def answer_session(task: str, project: str) -> str:
+    return tr(f'Answer the agent on "{task}" in {project}', f"{project} の「{task}」でエージェントに返答する")
+
+
+def restart_session(task: str, project: str) -> str:
+    return tr(f'Get "{task}" going again in {project}', f"{project} の「{task}」を再開する")

@@ -1,26 +1,47 @@
 """Activity in words: a few lines for the greeting, and a fuller account for a model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from itertools import zip_longest
 
+from tui.base.masking import masked
 from tui.base.plain import one_line
 from tui.base.words import count, tr
 from tui.insight.activity import Activity, Work
+from tui.insight.finished_sessions import FinishedSession, finished_sessions, result_of, task_of
 from tui.insight.plan_status import outcome, tally
 from tui.records.cowork.status import COMPLETED
+from tui.records.sessions.session import STATES
 
 WIDTH = 58
 _EACH = 8
 
 
 def digest(activity: Activity) -> list[str]:
-    """At most three lines of WIDTH columns; none when nothing happened."""
+    """At most three lines of WIDTH columns; none when nothing happened. Sessions lead, and counts follow."""
     work = activity.work
     logs = len(activity.stray_logs) + sum(len(each.logs) for each in work)
     totals = counts(
         commits=sum(len(each.commits) for each in work), items=sum(len(each.finished) for each in work), logs=logs
     )
-    return [_cut(line, WIDTH) for line in (_edits(activity), totals, _results(activity)) if line]
+    sessions, result = finished_sessions(activity), _results(activity)
+    if not sessions:
+        return [_cut(line, WIDTH) for line in (_edits(activity), totals, result) if line]
+    told = [*(_session(activity, session) for session in sessions[: 1 if result else 2]), *filter(None, [result])]
+    if len(sessions) == len(told) == 1:
+        return [_cut(line, WIDTH) for line in (*told, _edits(activity), totals) if line]
+    more = len(sessions) - len(told) + bool(result)
+    parts = [tr(count(more, "more session"), f"ほかにセッション {more} 件")] if more else []
+    parts += filter(None, (counts(edits=sum(each.edits for each in work)), *totals.split(listed(["", ""]))))
+    while _width(listed(parts)) > WIDTH:
+        parts.pop()
+    return [*told, *filter(None, [listed(parts)])]
+
+
+def _session(activity: Activity, session: FinishedSession) -> str:
+    """`Clamp the jitter (api): 2 tests still fail`"""
+    place = f" ({_cut(activity.name_of(session.project), 12)})"
+    room = WIDTH - _width(place) - (min(_width(session.result) + 2, WIDTH // 2 - 4) if session.result else 0)
+    return _cut(_cut(session.task, room) + place + f": {session.result}" * bool(session.result), WIDTH)
 
 
 def counts(*, edits: int = 0, commits: int = 0, items: int = 0, logs: int = 0, results: int = 0) -> str:
@@ -43,6 +64,10 @@ def counts_of(work: Work) -> str:
         logs=len(work.logs),
         results=len(work.results),
     )
+
+
+def sessions_count(sessions: Sized) -> str:
+    return tr(count(len(sessions), "session"), f"セッション {len(sessions):,} 件")
 
 
 def listed(parts: Iterable[str]) -> str:
@@ -112,11 +137,18 @@ def facts(activity: Activity, limit: int) -> str:
 
 
 def _account(activity: Activity, work: Work) -> Iterator[str]:
-    def fact(label: str, text: str) -> str:
-        return f"- {label}: {one_line(text, 160)}"
+    def fact(label: str, text: str, limit: int = 160) -> str:
+        return f"- {label}: {one_line(masked(text), limit)}"
 
-    summary = counts_of(work) or tr("nothing new", "動きなし")
+    summary = counts_of(work) or (sessions_count(work.sessions) if work.sessions else tr("nothing new", "動きなし"))
     yield f"{tr('Project', 'プロジェクト')} {activity.name_of(work.project)}: {summary}"
+    for session in work.needing_user[:_EACH]:
+        asks = (session.live and session.live.question) or session.error
+        yield fact(f"{tr('Session', 'セッション')} ({STATES[session.state]})", f"{task_of(session)}: {asks}")
+    others = [session for session in work.sessions if session.key not in {each.key for each in work.needing_user}]
+    for session in sorted(others, key=lambda session: session.last_at, reverse=True)[:_EACH]:
+        result = str(STATES["working"]) if session.state == "working" else result_of(session)
+        yield fact(tr("Session", "セッション"), f"{task_of(session)}: {result}".removesuffix(": "), 320)
     for request in work.results[-_EACH:]:
         yield fact(f"{tr('Request', '依頼')} ({request.label})", request.title)
     if work.hotspots:

@@ -85,14 +85,14 @@ class ProjectLogs:
     def newest(self, prefix: str = "") -> Iterator[tuple[Listed, str]]:
         """Each with its title."""
         for log in sorted(listed(self.folder, prefix), reverse=True):
-            title, named, private = head_of(log.path)
+            title, named, private, _ = head_of(log.path)
             if self._is_own(log.path, str(named or ""), private):
                 yield log, "" if self._scope.hides_line(title, self._project.tree) else self._scope.masked(title)
 
     def find(self, name: str) -> Path:
         """By file name, by a path under `~/cclogs`, or else the newest that `name` is a prefix of."""
         path = find_log(self.folder, name, (log.path for log, _ in self.newest(name)))
-        _, named, private = head_of(path)
+        _, named, private, _ = head_of(path)
         if os.path.realpath(path.parent) == os.path.realpath(self.folder) or path.is_relative_to(self.folder):
             is_open = self._is_own(path, str(named or ""), private)
         else:  # Outside git there is no project to keep to, so a path may lead to any log.

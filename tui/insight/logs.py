@@ -28,6 +28,7 @@ class Log(NamedTuple):
     """None when it could be the log of several projects."""
     private: bool
     """Its agent read the chart."""
+    of_a_session: bool
 
     @property
     def path(self) -> Path:
@@ -76,17 +77,19 @@ class Logs:
         scope = self._scope
         for file in files:
             project = self._owners.of(file.folder, file.about)
-            if self._owners.may_see(file.folder, file.name, file.about, file.private):
+            if self._owners.may_see(file.folder, file.name, file.about, private := file.tag == "private"):
                 title = "" if scope.hides_line(file.title, project and project.tree) else scope.masked(file.title)
-                yield Log(file.seconds, file.name, file.folder, title, project, bool(file.private))
+                yield Log(file.seconds, file.name, file.folder, title, project, private, file.tag == "session")
 
     def _describe(self, path: Path) -> Described:
-        title, project, private = head_of(path)
+        title, project, private, of_a_session = head_of(path)
         if self._owners.is_excluded(path.parent, path.name, str(project or "")):
             return Described("", project)
         words = words_of(path)
         is_a_picture = words is None and not title and path.suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".pdf")
-        return Described(title, project, private, 0, b"" if is_a_picture else words)
+        return Described(
+            title, project, "private" if private else "session" * of_a_session, 0, b"" if is_a_picture else words
+        )
 
     def _rules(self, folder: Path) -> str:
         return ascii((self._scope.globs, self._owners.is_excluded(folder, "", "")))

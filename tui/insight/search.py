@@ -1,4 +1,4 @@
-"""Finding words in the chart, its archive, plans, cowork results, logs and commits."""
+"""Finding words in the chart, its archive, plans, cowork results, logs, sessions and commits."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -16,21 +16,25 @@ from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
 from tui.index.chart import pieces_holding
-from tui.index.commits import OwnCommit, commits_holding
+from tui.index.commits import commits_holding
 from tui.index.ledger import known_projects
 from tui.index.requests import results_that_may_hold
+from tui.index.sessions import search_sessions, sessions_named, turns_of
 from tui.insight.logs import Logs
 from tui.insight.ownership import main_of, nobodys
-from tui.records.plan.finding import find_notes, find_plans, modified
+from tui.insight.plan_status import plan_files
+from tui.records.plan.finding import modified
+from tui.records.plan.layouts import is_notes
 from tui.records.scope import Scope
 
-Source = Literal["chart", "archive", "plan", "cowork", "log", "commit"]
+Source = Literal["chart", "archive", "plan", "cowork", "log", "session", "commit"]
 SOURCES: dict[Source, Phrase] = {
     "chart": Phrase("chart", "カルテ"),
     "archive": Phrase("archive", "アーカイブ"),
     "plan": Phrase("plan", "計画"),
     "cowork": Phrase("cowork", "依頼"),
     "log": Phrase("log", "ログ"),
+    "session": Phrase("session", "セッション"),
     "commit": Phrase("commit", "コミット"),
 }
 
@@ -68,10 +72,19 @@ def search(
 
 
 def text_of(hit: Hit, scope: Scope) -> str:
-    """All that the line was found in."""
+    """All that the line was found in, for the user to read."""
     if hit.source == "commit":
-        return git(hit.path, "log", "-1", "--format=%H%n%an, %ai%n%n%B", "--name-only", hit.id, "--") or ""
+        return git(hit.path, "log", "-1", "--format=%H%n%an, %ai%n%n%B", "--name-only", hit.id, "--") or hit.line
+    if hit.source == "session":
+        sessions = sessions_named(hit.id, scope)
+        turns = (turn.text for session in sessions[:1] for turn in turns_of(session, scope))
+        return "\n\n".join([*(session.task for session in sessions[:1]), *turns]) or hit.line
     return read_text(hit.path)
+
+
+def line_of(hit: Hit, text: str) -> int:
+    """Its number in `text_of(hit)`."""
+    return text.count("\n", 0, max(0, text.find(hit.line))) + 1 if hit.id else hit.number
 
 
 class _Search(NamedTuple):
@@ -94,6 +107,8 @@ class _Search(NamedTuple):
         if self.scope.sees_notes:
             yield from self._in_results(projects)
             yield from self._in_logs(Logs(root, self.scope))
+        made: list[Hit] = []
+        yield from self._in_sessions(made)
 
     @contextmanager
     def _reading(self, path: Path) -> Iterator[None]:
@@ -135,9 +150,9 @@ class _Search(NamedTuple):
                     yield hit
 
     def _in_plans(self, project: Project) -> Iterator[Hit]:
-        notes = find_notes(project.tree) if self.scope.sees_notes else None
-        for path in filter(None, (*find_plans(project.tree), notes)):
-            yield from self._in_file(path, "plan", self._changed(path), project)
+        for path in plan_files(project, self.scope, quick=True):
+            if self.scope.sees_notes or not is_notes(path.name):
+                yield from self._in_file(path, "plan", self._changed(path), project)
 
     def _in_results(self, projects: list[Project]) -> Iterator[Hit]:
         trees = [project.tree for project in projects]
@@ -169,12 +184,28 @@ class _Search(NamedTuple):
         for unlisted in logs.problems:
             self.report(unlisted)
 
-    def _in_commits(self, projects: list[Project]) -> Iterator[Hit]:
-        found: dict[str, tuple[OwnCommit, Project]] = {}  # Clones share commits.
+    def _in_sessions(self, made: list[Hit]) -> Iterator[Hit]:
+        """The commits that they made go to `made`."""
+        for session, at, kind, _, line, sha in takewhile(
+            lambda _: not self.cancelled(), search_sessions(self.terms, self.scope)
+        ):
+            project = main_of(session.project)
+            if kind == "commit":
+                made.append(Hit(date.fromtimestamp(at), "commit", project.main, 1, line, "", project, sha))
+            else:
+                yield Hit(date.fromtimestamp(at), "session", project.main, 1, line, "", project, session.id)
+
+    def _in_commits(self, projects: list[Project], made: list[Hit]) -> Iterator[Hit]:
+        """Clones share commits. One that a session made may have been squashed since, or its repository deleted."""
+        found: list[Hit] = []
         for project in takewhile(lambda _: not self.cancelled(), projects):
             with self._reading(project.main):
-                for commit in commits_holding(project.main, self.terms, self.scope):
-                    found.setdefault(commit.sha, (commit, project))
-        for commit, project in sorted(found.values(), key=lambda pair: pair[0].at, reverse=True):
-            if all(map(fold(commit.subject).__contains__, self.terms)):
-                yield Hit(commit.at.date(), "commit", project.main, 1, commit.subject, "", project, commit.sha)
+                for sha, at, subject, _ in reversed(commits_holding(project.main, self.terms, self.scope)):
+                    if all(map(fold(subject).__contains__, self.terms)):  # Unless it was found by a key.
+                        found.append(Hit(at.date(), "commit", project.main, 1, subject, "", project, sha))
+        subjects = {(hit.path, hit.line) for hit in found}
+        found += (hit for hit in made if (hit.path, hit.line) not in subjects)
+        once: dict[tuple[str, str], Hit] = {}
+        for hit in found:
+            once.setdefault((hit.id[:7], hit.line), hit)
+        return iter(sorted(once.values(), key=lambda hit: hit.date, reverse=True))

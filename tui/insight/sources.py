@@ -9,11 +9,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tui.base.problem import tilde
 from tui.base.project import Project
 from tui.base.words import count, tr
+from tui.index.ledger import RECENT
+from tui.index.sessions import history_edits, session_projects, sessions_between
 from tui.insight.logs import Log, Logs
-from tui.insight.plan_status import plans_of
+from tui.insight.plan_status import best_plans
 from tui.records.cowork.request import Request, ended_between
 from tui.records.cowork.shown import may_see, shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
@@ -21,8 +25,10 @@ from tui.records.ledger.location import locator
 from tui.records.ledger.read import FileEdit, edits_between
 from tui.records.logs import log_folders
 from tui.records.plan import Finished, Item, Plan, VerifyResult, finished_between, last_result
-from tui.records.plan.finding import modified
+from tui.records.plan.finding import find_plans, last_changed, modified
+from tui.records.plan.preferences import pinned_names
 from tui.records.scope import Scope
+from tui.records.sessions.session import Session, Spent
 
 # Every time zone is a whole number of quarter hours from UTC, so a quarter lies in one local hour.
 _QUARTER = 900
@@ -38,7 +44,7 @@ class Edited(NamedTuple):
 
 def edited(since: datetime, now: datetime, scope: Scope) -> Edited:
     """The edits that hotspots count: those of the chart, plans, logs and requests are not work on a project."""
-    edits = edits_between(since, now, scope)
+    edits = edits_between(since, now, scope, history_edits)
     quarters: dict[str, array[int]] = defaultdict(lambda: array("l"))
 
     def noting_times() -> Iterator[FileEdit]:
@@ -70,15 +76,37 @@ def edited(since: datetime, now: datetime, scope: Scope) -> Edited:
     return Edited(list(trees), spots, hours, problems)
 
 
+class Sessions(NamedTuple):
+    active: Sequence[Session] = ()
+    projects: Sequence[Project] = ()
+    """Where any have run in this time, or in the week up to its end."""
+
+
+def sessions(since: datetime, now: datetime, scope: Scope, live: Sequence[Session]) -> Sessions:
+    """Oldest first. One that merely stayed open through this time was not active in it."""
+    start, end, running = since.timestamp(), now.timestamp(), {session.key: session for session in live}
+    active = [
+        replace(session, state=running[session.key].state, live=running[session.key].live)
+        if session.key in running
+        else session
+        for session in sessions_between(since, now, scope)
+        if session.started >= start or session.last_at < end or session.spent_between(start, end) != Spent()
+    ]
+    return Sessions(sorted(active, key=lambda session: session.started), session_projects(min(since, now - RECENT)))
+
+
 class NewLogs(NamedTuple):
     new: Sequence[Log] = ()
     problems: Sequence[str] = ()
 
 
 def new_logs(root: Path | None, since: datetime, now: datetime, scope: Scope) -> NewLogs:
-    """Oldest first, each with a title. A folder that has not changed has no new log, and is not looked at."""
+    """Oldest first, each with a title. A folder that has not changed has no new log, and is not looked at.
+
+    A session's report is left out, since the session itself is told of.
+    """
     logs, changed = Logs(root, scope), [folder for folder in log_folders() if modified(folder) >= since.timestamp()]
-    found = logs.between(changed, since, now) if changed else []
+    found = [log for log in logs.between(changed, since, now) if not log.of_a_session] if changed else []
     return NewLogs([log._replace(title=log.title or log.path.stem) for log in found], list(map(str, logs.problems)))
 
 
@@ -95,6 +123,11 @@ class ProjectPlans(NamedTuple):
     problems: Sequence[str] = ()
 
 
+def plans_changed(trees: Iterable[Project], since: datetime) -> bool:
+    paths = (path for each in trees for path in find_plans(each.tree, quick=True, named=pinned_names(each)))
+    return any(last_changed(path) >= since.timestamp() for path in paths)
+
+
 def plans(trees: Iterable[Project], since: datetime, now: datetime, scope: Scope) -> ProjectPlans:
     """Each worktree has a copy of the plan. An item counts once, and the copy that is furthest along speaks."""
     finished: dict[tuple[Path, str, int], Finished] = {}
@@ -102,25 +135,23 @@ def plans(trees: Iterable[Project], since: datetime, now: datetime, scope: Scope
     problems: list[str] = []
     for project in trees:
         tree, alike = project.tree, Counter[tuple[Path, str]]()
-        found = plans_of(project, scope)
+        for item in finished_between(tree, since, now, scope):
+            if scope.may_open(item.plan, tree):
+                name = item.plan.relative_to(tree), item.text
+                alike[name] += 1
+                finished[*name, alike[name]] = min(item, finished.get((*name, alike[name]), item))
+        found = best_plans(project, scope, most=1, quick=True)
         problems += map(str, found.problems)
         for plan in found.readable:
             if scope.may_open(plan.path, tree):
                 copies[plan.path.relative_to(tree)].append(plan)
-        for item in finished_between(tree, since, now):
-            if scope.may_open(item.plan, tree) and not scope.hides_line(item.text, tree):
-                name = item.plan.relative_to(tree), item.text
-                alike[name] += 1
-                finished[*name, alike[name]] = min(item, finished.get((*name, alike[name]), item))
     standing = []
-    for within, each in copies.items():
-        plan = max(each, key=lambda plan: (plan.done or 0, modified(plan.path)))
+    for each in copies.values():
+        plan = max(each, key=lambda plan: (plan.done or 0, last_changed(plan.path)))
         last = max(filter(None, map(last_result, each)), key=lambda result: result.at, default=None)
-        tree = plan.path.parents[len(within.parts) - 1]
-        upcoming = None if plan.next_item and scope.hides_line(plan.next_item.text, tree) else plan.next_item
         failure = last if last and not last.passed else None
-        if upcoming or failure:
-            standing.append(OpenPlan(plan, upcoming, failure))
+        if plan.next_item or failure:
+            standing.append(OpenPlan(plan, plan.next_item, failure))
     return ProjectPlans(sorted(finished.values()), standing, problems)
 
 

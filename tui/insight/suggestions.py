@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tui.base.plain import one_line
 from tui.base.project import Project
 from tui.base.words import span, tr
-from tui.insight.action_phrases import look_over, mend_verify, read_result_of, take_up
+from tui.insight.action_phrases import answer_session, look_over, mend_verify, read_result_of, restart_session, take_up
 from tui.insight.activity import Activity, Work
 from tui.insight.plan_status import tally, verdict
 from tui.records.cowork.status import COMPLETED
@@ -27,10 +27,28 @@ class Suggestion(NamedTuple):
 
 
 def suggestions(activity: Activity) -> list[Suggestion]:
-    """The best of each kind first, so that the first few differ: a result, a failing verify, a plan item, a hotspot."""
+    """The best of each kind first, so that the first few differ. The kinds are in the order of `_KINDS`."""
     kinds = [[found for work in activity.work for found in kind(activity, work)] for kind in _KINDS]
     ranked = [found for row in zip_longest(*kinds) for found in row if found]
     return list({found.key: found for found in ranked}.values())
+
+
+def _sessions(activity: Activity, work: Work) -> Iterator[Suggestion]:
+    """A failed one is no longer running if it was started with `-p`, or its pane was closed."""
+    name, failed = (
+        activity.name_of(work.project),
+        [each for each in work.ended if each.ending == "failed" and not each.live],
+    )
+    for session in (*work.needing_user, *reversed(failed)):
+        since = session.live.since if session.live else session.last_at
+        age, task = span(timedelta(seconds=activity.now.timestamp() - since)), one_line(session.task, 80)
+        if session.state == "waiting":
+            action, reason = answer_session(task, name), tr(f"has waited {age}", f"{age}前から応答待ち")
+        else:
+            action, reason = restart_session(task, name), tr(f"failed {age} ago", f"{age}前に失敗")
+        cause = one_line((session.live and session.live.question) or session.error, 80)
+        key = f"session:{session.agent}:{session.id}:{since if session.state == 'waiting' else session.last_at:.0f}"
+        yield Suggestion(key, action, f"{reason}: {cause}" if cause else reason, work.project)
 
 
 def _results(activity: Activity, work: Work) -> Iterator[Suggestion]:
@@ -66,4 +84,4 @@ def _hotspots(activity: Activity, work: Work) -> Iterator[Suggestion]:
             yield Suggestion(f"hotspot:{work.project.main}:{path}", look_over(path, name), reason, work.project)
 
 
-_KINDS = (_results, _failures, _plan_items, _hotspots)
+_KINDS = (_sessions, _results, _failures, _plan_items, _hotspots)

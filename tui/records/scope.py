@@ -101,6 +101,8 @@ class Scope:
         if self.audience == "user":
             return True
         folders = [Path(os.path.realpath(os.path.expanduser(name.replace("\0", "")))) for name in projects]
+        if self.audience == "team" and self.hides_line(text, None):
+            return False
         return self.audience in ("model", "team") and all(
             self.sees(Project(folder, folder, True)) and not self.hides_line(text, folder) for folder in folders
         )

@@ -12,6 +12,7 @@ from tui.base.matching import around, terms_of
 from tui.base.plain import shorten
 from tui.base.problem import tilde
 from tui.base.words import tr
+from tui.cli.histories import with_histories
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import table, warn
 from tui.insight.search import SOURCES, Hit, search
@@ -26,11 +27,12 @@ _AT_A_TIME = 10_000
 @click.option("--json", "as_json", is_flag=True, help="Print a list of hits as JSON.")
 @pass_invocation
 def command(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> None:
-    """Print each line of the chart, archive, plans, cowork results, logs and commits that holds all the WORDS."""
+    """Print each line of the chart, plans, results, logs, sessions and commits that holds all the WORDS."""
     terms = terms_of(words)
     if not terms:
         raise click.UsageError(tr("give a word to search for", "検索する言葉を指定してください"))
     scope = invocation.scope
+    with_histories(invocation.settings, lambda: None)
     hits = search(invocation.root, words, clock.now(), scope, report=lambda problem: warn(str(problem)))
     batches = iter(lambda: list(islice(hits, _AT_A_TIME)), [])
     if as_json:

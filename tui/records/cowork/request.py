@@ -132,13 +132,14 @@ def ended_between(tree: Path, start: datetime, end: datetime) -> list[Request]:
     """
     earliest, saved = (start - _CLOCK_SLACK).timestamp(), dict[Path, float]()
 
-    def changed(path: Path) -> float:
+    def changed(path: Path | str) -> float:
         return seen[2] / 1e9 if (seen := signature(path)) else 0
 
     # None ends after its file was last saved, or after it was put away, so older files need not be opened.
     for folder in (active_folder(tree), *[archive_folder(tree)] * (changed(archive_folder(tree)) >= earliest)):
-        with suppress(Problem):
-            saved |= {path: at for path in request_files(folder) if (at := changed(path)) >= earliest}
+        with suppress(OSError):
+            names = filter(is_request_name, os.listdir(folder))
+            saved |= {folder / name: at for name in names if (at := changed(f"{folder}/{name}")) >= earliest}
     ended = []
     for request in read_each(saved, tree)[0]:
         if request.ended:

@@ -31,8 +31,8 @@ def stop_showing(archived: Path) -> None:
 
 
 def may_see(request: Request, scope: Scope) -> bool:
-    """One that holds words of the chart is for the user, and for the worker that they hand it to."""
-    if scope.audience in ("user", "worker"):
+    """One that holds words of the chart is for the user alone, who hands it to a worker."""
+    if scope.audience == "user":
         return not scope.hides(request.path)
     hidden = request.is_private or not scope.sees_notes or scope.hides_line(request.title, request.tree)
     return not hidden and scope.may_open(request.path, request.tree)

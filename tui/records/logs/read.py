@@ -48,6 +48,8 @@ class Head(NamedTuple):
     """The `Project.main` that it belongs to, since two projects can share a folder. None if it names none."""
     private: bool
     """Its agent read the chart, so only the user sees it."""
+    of_a_session: bool
+    """It is the report that we keep of a session."""
 
 
 def logs_folder(project: Project) -> Path:
@@ -127,7 +129,7 @@ def head_of(path: Path) -> Head:
     block = find_block(text)
     front = text[block.start : block.end] if block else ""
     private = re.search(r"(?mi)^chart: *true\s*$", front) is not None
-    return Head(_title(text[block.body if block else 0 :]), _project(path, front), private)
+    return Head(_title(text[block.body if block else 0 :]), _project(path, front), private, "\nsession: " in front)
 
 
 def title_of(path: Path) -> str:
