@@ -129,7 +129,7 @@ def of_one_project(read):
 ACTIVITY = "edit commit ticked item log request"
 # Each with the kinds that it gives.
 READERS = {
-    "search": (found, "memo markedmemo action account finding note moved talk ticked item progress result log"),
+    "search": (found, "memo markedmemo action account finding note moved talk ticked item progress result log commit"),
     "facts": (lambda w, s: facts(activity(w, s), 100_000), ACTIVITY),
     "digest": (lambda w, s: digest(activity(w, s)), ""),
     "suggestions": (lambda w, s: [each.action for each in suggestions(activity(w, s))], "edit item request"),

@@ -13,7 +13,7 @@ from tests.support.scope import scope_of
 from tests.support.working_day import CHART, finished_request, log, play, project
 from tui.base import places
 from tui.base.matching import around, fold, matching_lines, spans, terms_of
-from tui.insight.search import search
+from tui.insight.search import search, text_of
 
 
 def found(root, words, *globs, **options):
@@ -37,9 +37,11 @@ def test_every_source_is_searched_with_the_chart_first(home):
         ("plan", date(2026, 8, 10), "- [ ] cache replies"),
         ("cowork", date(2026, 8, 10), "The cache never expires."),
         ("log", date(2026, 8, 3), "no cache here"),
+        ("commit", date(2026, 8, 10), "Cache replies"),
     ]
-    for hit in hits:
+    for hit in hits[:-1]:
         assert hit.path.read_text().split("\n")[hit.number - 1] == hit.line
+    assert text_of(hits[-1], scope_of()).endswith("Cache replies\n\n\nPLAN.md\n")
     assert hits[0].entry.endswith("reviewed:\n  Size the Cache\n  → partly")
     assert lines(day.root, "ship it") == ["- [ ] ship it"]
 
@@ -187,4 +189,4 @@ def test_a_log_that_changes_or_goes_is_never_found_as_it_was(home):
     assert (lines(home, "alpha"), lines(home, "omega")) == ([], ["omega"])
     shutil.rmtree(path.parent)
     assert lines(home, "omega") == []
-    assert not [file for file in places.cache_folder().rglob("*.json") if "omega" in file.read_text()]
+    assert not [file for file in places.cache_folder().iterdir() if b"omega" in file.read_bytes()]

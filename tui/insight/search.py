@@ -109,6 +109,7 @@ class _Search(NamedTuple):
             yield from self._in_logs(Logs(root, self.scope))
         made: list[Hit] = []
         yield from self._in_sessions(made)
+        yield from self._in_commits([each for each in projects if each.in_git and each.tree == each.main], made)
 
     @contextmanager
     def _reading(self, path: Path) -> Iterator[None]:

@@ -1,3 +1,0 @@
-from tui.records.logs import log_folders
-
-__all__ = ["log_folders"]
