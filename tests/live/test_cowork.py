@@ -78,10 +78,10 @@ def test_it_reads_nothing_that_git_ignores_but_its_request_and_what_that_lists(c
     readable = [project / "src/a.c", project / "本文/案.md", project / "vendor/README.md", listed]
     assert what_it_reads(claude, [*readable, *(project / name for name in closed)]) == readable
 
-    request = new("A second look")
-    claude.replies = [Reply(tools=[("Read", {"file_path": str(request)})]), "Done."]
+    request, manual = new("A second look"), write(project / "docs/chart.md", "# The Chart component\n")
+    claude.replies = [Reply(tools=[("Read", {"file_path": str(path)}) for path in (request, manual)]), "Done."]
     itako("cowork", "run")
-    assert "status: in_progress" in claude.requests[-1].user
+    assert "status: in_progress" in claude.requests[-1].user and "Chart component" in claude.requests[-1].user
 
 
 def test_it_never_reads_the_chart_even_where_the_users_settings_open_everything(claude, home, monkeypatch):

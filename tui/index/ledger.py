@@ -16,9 +16,9 @@ from tui.base.problem import Problem
 from tui.base.project import Project, project_at, remembered_projects
 from tui.base.settings import Settings
 from tui.records.ledger.lines import Bookmark, FileEdit, LedgerFile
-from tui.records.ledger.location import Locate, locator
 from tui.records.ledger.read import files_between
 from tui.records.ledger.report import by_file
+from tui.records.location import Locate, locator
 from tui.records.scope import Scope
 
 if TYPE_CHECKING:

@@ -21,8 +21,8 @@ from tui.insight.plan_status import best_plans
 from tui.records.cowork.request import Request, ended_between
 from tui.records.cowork.shown import may_see, shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
-from tui.records.ledger.location import locator
 from tui.records.ledger.read import FileEdit, edits_between
+from tui.records.location import locator
 from tui.records.logs import log_folders
 from tui.records.plan import Finished, Item, Plan, VerifyResult, finished_between, last_result
 from tui.records.plan.finding import find_plans, last_changed, modified

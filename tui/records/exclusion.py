@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from tui.records.ledger.location import locator
+from tui.records.location import locator
 
 
 class Exclusion:

@@ -12,7 +12,7 @@ from tui.base.masking import masked
 from tui.base.project import Project, project_at
 from tui.base.settings import Settings
 from tui.records.exclusion import Exclusion
-from tui.records.ledger.location import locator
+from tui.records.location import locator
 
 Audience = Literal["user", "model", "agent", "worker", "team"]
 """`model` is a model voice. An `agent`, or a cowork `worker` that we start, is confined to one project."""

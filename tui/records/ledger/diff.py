@@ -9,7 +9,7 @@ from tui.base.files import read_text
 from tui.base.git import git
 from tui.base.problem import file_problem
 from tui.base.words import tr
-from tui.records.ledger.location import locator
+from tui.records.location import locator
 
 
 def diff_of(file: Path, start: datetime, last_edit: datetime | None = None) -> str:
