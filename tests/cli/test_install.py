@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -6,13 +7,16 @@ import sysconfig
 
 import pytest
 
-from tests.support.home import CHECKOUT, ITAKO, itako, public_samples, write
+from tests.support.fake_claude import install_fake_claude
+from tests.support.home import CHECKOUT, ITAKO, itako, public_samples, repository, write
 from tests.support.ledger import edit_payload, recorded, run_hook, shell_hook
 from tui.agents.claude_code import own_hooks, wiring
 from tui.agents.claude_code.setup import installation, removal
+from tui.agents.doctor import findings, hook_problems
 from tui.agents.install import commands
 from tui.base import clock
 from tui.base.problem import Problem
+from tui.companion.plans.init import agent_lines
 
 LINT = {"type": "command", "command": "make lint"}
 
@@ -190,3 +194,60 @@ def test_settings_with_half_an_emoji_are_valid_and_come_back(settings):
     assert "PostToolUse" in settings.read_text()
     itako("uninstall", "--yes")
     assert settings.read_text() == original
+
+
+def with_claude(version, home, monkeypatch):
+    monkeypatch.setenv("PATH", str(install_fake_claude(home / "bin", version).parent), prepend=os.pathsep)
+
+
+@pytest.mark.parametrize(
+    ("version", "left_out"),
+    [
+        ("2.1.269", set()),
+        ("2.1.78", {"bashEditDiffEnabled"}),
+        ("2.1.77", {"bashEditDiffEnabled", "StopFailure"}),
+        ("mute", {"bashEditDiffEnabled", "StopFailure"}),
+        ("1.0.70", {"bashEditDiffEnabled", "StopFailure", "SessionEnd"}),
+    ],
+)
+def test_install_writes_only_what_the_installed_version_knows(home, settings, monkeypatch, version, left_out):
+    with_claude(version, home, monkeypatch)
+    install()
+    written = json.loads(settings.read_text())
+    assert wiring.NEEDS.keys() - {*written, *written["hooks"]} == left_out
+
+
+def test_doctor_faults_on_a_hook_too_new_for_claude_code_and_install_takes_it_out(home, settings, monkeypatch):
+    write(settings, original := '{"permissions": {"deny": ["Read(.env)"]}}')
+    install()
+    with_claude("2.1.50", home, monkeypatch)
+    assert any(
+        "StopFailure" in each.detail and "deny rules" in each.detail for each in findings() if each.level == "fault"
+    )
+    install()
+    assert [each.level for each in findings()] == ["ok", "note"]
+    assert (
+        "would add: API errors in reports at once (2.1.78), edits made through Bash (2.1.269)" in findings()[1].detail
+    )
+    uninstall()
+    assert settings.read_text() == original
+
+
+def test_hooks_whose_python_has_gone_say_so_in_claude_code_and_in_the_app(settings, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "/gone/python")
+        install()
+    command = json.loads(settings.read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    done = subprocess.run(command, shell=True, capture_output=True, check=True)
+    assert "nothing is recorded" in json.loads(done.stdout)["systemMessage"]
+    assert "/gone/python has gone" in hook_problems(clock.now())[0]
+    install()
+    assert hook_problems(clock.now()) == []
+
+
+def test_uninstall_mentions_the_lines_that_plan_init_added(home):
+    tree = repository(home / "api")
+    itako("plan", "init", cwd=tree)
+    lines = write(tree / "CLAUDE.md", agent_lines())
+    assert "~/api/CLAUDE.md" in itako("uninstall", "--yes", "--agent", "claude-code").stdout
+    assert lines.read_text() == agent_lines()

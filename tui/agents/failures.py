@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from tui.agents.hooks.payload import BadPayload
+from tui.agents.payload import BadPayload
 from tui.base import clock, places
 from tui.base.plain import one_line
 from tui.base.problem import Problem, naming

@@ -11,14 +11,12 @@ from typing import NamedTuple, TypeVar
 from tui.agents import live
 from tui.agents.adapter import Status
 from tui.agents.adapters import ADAPTERS
-from tui.base.files import MB
 from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.settings import Settings
 from tui.index import session_upkeep as upkeep
 from tui.index.database import Database, with_index, writing
 from tui.index.session_facts import Step, cursor_of, drop_source, prepared, source_number, store_step
-from tui.index.session_records import Records
 from tui.index.session_tables import TABLES, has_flag, restore, set_flag
 from tui.records.sessions.facts import Source
 from tui.records.sessions.store import Key, Store
@@ -26,8 +24,9 @@ from tui.records.sessions.store import Key, Store
 T = TypeVar("T")
 Progress = Callable[[int, int], object]
 """Is told the bytes that have been read, and those that there are to read."""
-_BYTES_AT_ONCE = 16 * MB
-_ROWS_AT_ONCE = 4000
+_ROWS_AT_ONCE = 6000
+"""In one transaction: few enough that a hook does not wait for it, and that the texts fit in memory."""
+_BYTES_FOR_A_ROW = 4000
 
 
 class Refreshed(NamedTuple):
@@ -83,6 +82,7 @@ class _Filler:
         self._store = Store()
         self._problems: list[Problem] = []
         self._steps: list[Step] = []
+        self._rows = 0
         self._touched: set[Key] = set()
         self._changes = database.total_changes
         restore(database, self._out_of_time)
@@ -92,6 +92,7 @@ class _Filler:
         return time.monotonic() > self._deadline
 
     def everything(self) -> Refreshed:
+        self._database.executescript("PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 8000")
         known = dict(self._database.execute("SELECT key, version FROM session_sources"))
         found: dict[int, tuple[str, Source]] = {}
         listed = {}
@@ -152,10 +153,11 @@ class _Filler:
                 except Problem as problem:
                     self._problems += [problem] if os.path.lexists(source.path) else []
                     break
-                self._steps.append(prepared(agent, source, cursor, reading))
+                self._steps.append(step := prepared(agent, source, cursor, reading))
+                self._rows += max(sum(map(len, step.rows.values())) + 10, reading.size // _BYTES_FOR_A_ROW)
                 self._touched.add((agent, reading.outline.session))
                 cursor, more, own, grace = reading.cursor, reading.more, own + reading.size, False
-                if self._has_enough() and not self._store_steps():
+                if self._rows >= _ROWS_AT_ONCE and not self._store_steps():
                     cursor = cursor_of(self._database, agent, source)  # Another process is reading it too.
                     more = bool(self._unread(_numbered(agent, [source])))
                 self._progress(read + min(own, source.size), total)
@@ -165,17 +167,9 @@ class _Filler:
         self._store_steps()
         return done
 
-    def _has_enough(self) -> bool:
-        rows = sum(len(rows) for step in self._steps for rows in step.rows.values())
-        return (
-            rows >= _ROWS_AT_ONCE
-            or len(self._steps) >= 100
-            or sum(s.reading.size for s in self._steps) >= _BYTES_AT_ONCE
-        )
-
     def _store_steps(self) -> bool:
         """Whether the last one was stored."""
-        steps, self._steps = self._steps, []
+        steps, self._steps, self._rows = self._steps, [], 0
         if not steps:
             return True
         with writing(self._database):
@@ -191,6 +185,10 @@ class _Filler:
     ) -> Refreshed:
         dead = {status.key: status.since for status in statuses if status.alive is False and not status.from_hooks}
         runs, killed = upkeep.note_changes(self._database, dead, wanted, self._now)
+        if not self._database.execute("SELECT 1 FROM session_days WHERE stale LIMIT 1").fetchall():
+            return Refreshed(done, self._database.total_changes != self._changes, self._problems)
+        from tui.index.session_records import Records
+
         records = Records(self._database, self._settings, self._now, git_timeout)
         # What has been read is of no use until it is in a record, so that gets time of its own.
         self._deadline = max(self._deadline, time.monotonic() + 0.05)

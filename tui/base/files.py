@@ -24,6 +24,7 @@ LOCK_TIMEOUT = 10.0
 BOM = "\ufeff"
 # From network shares: macOS gives the first on SMB. A file in the state folder then stands for the folder.
 _NO_FOLDER_LOCKS = (errno.EISDIR, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOLCK, errno.EBADF)
+_may_still_wait = float("inf")
 
 Signature = tuple[int, int, int, int] | None
 
@@ -115,6 +116,18 @@ def try_lock(descriptor: int) -> bool:
     return True
 
 
+def limit_waiting(seconds: float) -> None:
+    """For all the locks that this process will meet, together."""
+    global _may_still_wait
+    _may_still_wait = seconds
+
+
+def _pause() -> None:
+    start = time.monotonic()
+    time.sleep(0.004)
+    limit_waiting(_may_still_wait - (time.monotonic() - start))
+
+
 @contextmanager
 def locked(folder: Path, timeout: float | None = None) -> Iterator[None]:
     """Exclude our other writers, waiting at most `timeout` or LOCK_TIMEOUT seconds for them. Not re-entrant.
@@ -128,11 +141,11 @@ def locked(folder: Path, timeout: float | None = None) -> Iterator[None]:
             descriptor = os.open(path, flags, 0o600)
             held.callback(os.close, descriptor)
             while not try_lock(descriptor):
-                if time.monotonic() > deadline:
+                if time.monotonic() > deadline or _may_still_wait <= 0:
                     raise file_problem(
                         folder, tr("locked by another program; try again", "他のプログラムがロックしています")
                     )
-                time.sleep(0.004)
+                _pause()
 
         with naming(folder):
             try:

@@ -17,15 +17,14 @@ from tui.index.session_tables import NO_DAY, put_row
 from tui.records.scope import Scope
 from tui.records.sessions.ending import is_absorbed
 from tui.records.sessions.evidence import day_span
-from tui.records.sessions.facts import Turn
 from tui.records.sessions.process import is_running
 from tui.records.sessions.report import write_report
 from tui.records.sessions.run import Run
-from tui.records.sessions.session import Live, Session
+from tui.records.sessions.session import Live, Session, Turn
 from tui.records.sessions.store import Key, Store
 from tui.records.sessions.visibility import seen_by
 
-_AT_ONCE = 100
+_AT_ONCE = 150
 _FOR_A_MINUTE = timedelta(minutes=1)
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import blake2b
+from zlib import crc32
 
 from tui.base.files import signature
 from tui.base.json_text import to_exact_json
@@ -12,8 +12,7 @@ from tui.base.plain import encodable
 from tui.base.problem import Problem
 from tui.base.state import StateFile
 from tui.index.database import Database, Tables, writing
-from tui.records.sessions.facts import Turn
-from tui.records.sessions.session import Session
+from tui.records.sessions.session import Session, Turn
 from tui.records.sessions.store import Key, Store, files_in
 
 _FACT = "key INTEGER UNIQUE, at REAL, rank INTEGER, session INTEGER, source INTEGER"
@@ -58,8 +57,9 @@ KEPT_TEXT = 0
 
 
 def number(*words: str) -> int:
-    """A row's key. Numbers keep the indexes small, which is what keeps a large first read linear."""
-    return int.from_bytes(blake2b(" ".join(words).encode(errors="replace"), digest_size=8).digest(), signed=True)
+    """A row's key, of 63 bits. Numbers keep the indexes small, and a hook has no time to load `hashlib`."""
+    data = " ".join(words).encode(errors="replace")
+    return crc32(data) << 31 ^ crc32(data[::-1])
 
 
 def put_row(database: Database, session: Session) -> None:

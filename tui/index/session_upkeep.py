@@ -17,11 +17,10 @@ from tui.index.session_facts import drop_session
 from tui.index.session_tables import KEPT_TEXT, NO_DAY, TABLES, add_row, has_flag, mark_stale, number, put_row, set_flag
 from tui.records.sessions.ending import is_absorbed, is_killed
 from tui.records.sessions.evidence import ledger_size
-from tui.records.sessions.migration import migrate
 from tui.records.sessions.process import is_running
 from tui.records.sessions.run import Run, all_runs, change_run, run_file
 from tui.records.sessions.session import Session, utc_day
-from tui.records.sessions.store import Key, Store, files_in
+from tui.records.sessions.store import Key, Store, files_in, released_folder
 
 _LATE_HOOK = 60
 """Seconds for which an ended run is kept: an agent does not wait for every hook, nor for its history to be written."""
@@ -36,6 +35,10 @@ _LEDGER_GROWS = timedelta(days=31)
 def take_over_old_state(
     database: Database, store: Store, out_of_time: Callable[[], bool], problems: list[Problem]
 ) -> None:
+    if not os.path.isdir(released_folder()):
+        return
+    from tui.records.sessions.migration import migrate
+
     try:
         if moved := migrate(store, out_of_time):
             with writing(database):
@@ -57,8 +60,8 @@ def note_changes(
     runs = {run.key: _checked(run, now) for run in all_runs() if wanted(run.key)}
     size_on = cache(lambda day: ledger_size(date.fromisoformat(day)))
     stale: list[tuple[Key, str, float | None]] = []
-    killed = {key: at for key, at in dead.items() if (old := _indexed(database, key)).id and _dies(old, at)}
-    stale += ((key, NO_DAY, None) for key in killed)
+    killed = dict(dead)
+    stale += ((key, NO_DAY, None) for key, at in dead.items() if _dies(_indexed(database, key), at))
     for key, run in runs.items():
         old = _indexed(database, key)
         counted = dict(database.execute("SELECT day, ledger_size FROM session_days WHERE session = ?", [number(*key)]))
@@ -89,7 +92,7 @@ def _is_over(run: Run, now: datetime) -> bool:
 
 
 def _dies(session: Session, at: float) -> bool:
-    return session.ending != "killed" and is_killed(session, at)
+    return bool(session.id) and session.ending != "killed" and is_killed(session, at)
 
 
 def _checked(run: Run, now: datetime) -> Run:

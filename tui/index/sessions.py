@@ -14,8 +14,8 @@ from tui.index.database import Database, with_index
 from tui.index.session_tables import TABLES, number, restore
 from tui.records.ledger.lines import FileEdit
 from tui.records.scope import Scope
-from tui.records.sessions.facts import Outline, Question, Turn
-from tui.records.sessions.session import Session
+from tui.records.sessions.facts import Outline, Question
+from tui.records.sessions.session import Session, Turn
 from tui.records.sessions.store import Key
 from tui.records.sessions.visibility import seen_by
 
@@ -28,7 +28,7 @@ def _asking(job: Callable[[Database], T], *, hurried: bool = False) -> T:
         restore(database, lambda: hurried)
         return job(database)
 
-    return with_index(TABLES, restored, timeout=0.2 if hurried else 5)
+    return with_index(TABLES, restored, timeout=0.1 if hurried else 5)
 
 
 def _records(where: str, *values: object, hurried: bool = False) -> list[Session]:
@@ -106,7 +106,7 @@ def history_edits(start: datetime, end: datetime) -> Mapping[int, FileEdit]:
         session_rows.key = session WHERE at >= ? AND at < ? AND not_in_ledger ORDER BY at"""
     # A line has whole seconds, and must fall on the same side of a boundary as the time that it shows.
     span = math.ceil(start.timestamp()), math.ceil(end.timestamp())
-    rows = with_index(TABLES, lambda database: database.execute(query, span).fetchall(), timeout=0.2)
+    rows = with_index(TABLES, lambda database: database.execute(query, span).fetchall(), timeout=0.1)
     return {key: FileEdit(f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}", *rest) for key, at, *rest in rows}
 
 

@@ -129,7 +129,7 @@ def test_the_hook_needs_no_path_and_ignores_the_projects_own_modules(home, monke
     write(home / "project/tui/__init__.py", "raise SystemExit(2)")
     environment = os.environ | {"PATH": "", "PYTHONPATH": str(home / "project")}
     run_hook(edit_payload("/a"), cwd=home / "project", env=environment)
-    monkeypatch.setattr(start_edit, "__file__", "/moved by an upgrade/start_edit.py")
+    monkeypatch.setattr("tui.agents.install.commands.START_EDIT", "/moved by an upgrade/start_edit.py")
     run_hook(edit_payload("/b"), cwd=home / "project", env=environment)
     assert [each["file"] for each in recorded()] == ["/a", "/b"]
 

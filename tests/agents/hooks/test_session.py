@@ -25,11 +25,6 @@ sys.stdin.read()
 """
 
 
-@pytest.fixture
-def tree(home):
-    return repository(home / "api")
-
-
 def payload(event, tree, session="s1", **fields):
     return {"hook_event_name": event, "cwd": str(tree), "session_id": session, **fields}
 

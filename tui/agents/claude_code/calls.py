@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tui.agents.claude_code.edits import changed_meanwhile
 from tui.agents.claude_code.transcript import Block, Input, Record, Result
-from tui.agents.hooks.payload import field, text
+from tui.agents.payload import field, text
 from tui.agents.shell_command import Command
 from tui.base.words import tr
 from tui.records.sessions.facts import Edit, Question, Reading, Shell

@@ -1,6 +1,6 @@
 """The files that a PostToolUse payload says were changed. As part of the edit hook, it imports next to nothing."""
 
-from tui.agents.hooks.payload import field, text
+from tui.agents.payload import field, text
 
 
 def edited(payload: dict[str, object]) -> tuple[str, str, str, list[str]]:
@@ -9,7 +9,7 @@ def edited(payload: dict[str, object]) -> tuple[str, str, str, list[str]]:
     if named := text(payload, "tool_input", "file_path") or text(payload, "tool_input", "notebook_path"):
         return session, subagent, tool, [] if tool == "Read" else [named]
     if files := changed_meanwhile(field(payload, "tool_response", "bashEditDiff")):
-        from tui.agents.hooks.shell_edits import own_work
+        from tui.agents.shell_edits import own_work
 
         duration = payload.get("duration_ms")
         seconds = duration / 1000 if isinstance(duration, float) and 0 < duration < 1e9 else 0

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tui.agents import events
 from tui.agents.events import Event
-from tui.agents.hooks.payload import text as field_text
+from tui.agents.payload import text as field_text
 from tui.base.json_text import to_json
 from tui.base.plain import encodable
 from tui.base.problem import Problem

@@ -10,8 +10,8 @@ from tui.agents.claude_code.calls import Calls
 from tui.agents.claude_code.transcript import DECODER, Block, Message, Record
 from tui.agents.jsonl import Place, read_lines
 from tui.base.plain import encodable
-from tui.records.sessions.facts import Outline, Reading, Source, Turn, Usage
-from tui.records.sessions.session import Ending
+from tui.records.sessions.facts import Outline, Reading, Source, Usage
+from tui.records.sessions.session import Ending, Turn
 from tui.records.sessions.text import captured_line, names_chart
 
 _INTERRUPT = "[Request interrupted by user"

@@ -9,13 +9,13 @@ from msgspec.structs import replace as changed
 from tui.agents.claude_code import wiring
 from tui.agents.claude_code.run import find_claude, installed_version
 from tui.agents.claude_code.wiring import BASH_SWITCH, EDIT_EVENT, Receipt
-from tui.agents.hooks.payload import text
 from tui.agents.install import checks, skills
 from tui.agents.install.change import Change, FileChange
 from tui.agents.install.checks import HOOKS, RUN_INSTALL
 from tui.agents.install.commands import is_ours
 from tui.agents.install.json_patch import patched
 from tui.agents.install.json_settings import Json, groups_of, hooks_of, or_empty, our_commands, read_settings, undone
+from tui.agents.payload import text
 from tui.base import places
 from tui.base.findings import Finding
 from tui.base.problem import Problem, tilde

@@ -4,10 +4,10 @@ import gc
 import sys
 from contextlib import suppress
 
-from tui.agents.hooks.payload import calling_agent_name, read_payload, text
+from tui.agents.payload import calling_agent_name, read_payload, text
 
-_LOCK_TIMEOUT = 0.2
-"""Seconds. A hook meets a few locks at most, so it waits less than one in all."""
+_WAITING = 0.4
+"""Seconds for all locks on folders. With the wait for the index it stays under one."""
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
         from tui.agents.hooks.session import handle
         from tui.base import clock, files
 
-        files.LOCK_TIMEOUT = _LOCK_TIMEOUT
+        files.limit_waiting(_WAITING)
         speak_as_set()
         payload = read_payload()
         event = text(payload, "hook_event_name") or event

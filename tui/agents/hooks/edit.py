@@ -6,7 +6,7 @@ Each adapter has a module `edits`, whose `edited(payload)` gives the session, th
 import sys
 import time
 
-from tui.agents.hooks.payload import calling_agent_name, read_payload
+from tui.agents.payload import calling_agent_name, read_payload
 from tui.records.ledger.append import append, ledger_folder
 
 

@@ -7,8 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from tui.agents.hooks import start_edit
-
+START_EDIT = Path(os.path.abspath(__file__)).parents[1] / "hooks/start_edit.py"
 _OURS = re.compile(r" -m tui\.agents\.hooks\b")
 
 
@@ -25,7 +24,7 @@ def edit_command(agent: str = "") -> str:
     """Python exits 2 for some of its own troubles, and an agent takes 2 as an order: hence `|| true`."""
     argument = f"{agent} " if agent else ""
     # The second part is for an upgrade to another Python, which moves the script but not the interpreter.
-    quick = f"{_python()} -IS {shlex.quote(os.path.abspath(start_edit.__file__))} {argument}2>/dev/null"
+    quick = f"{_python()} -IS {shlex.quote(str(START_EDIT))} {argument}2>/dev/null"
     return f"{quick} || {_module('tui.agents.hooks.edit', argument)} || true"
 
 

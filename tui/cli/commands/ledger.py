@@ -1,7 +1,6 @@
 """`itako-tui ledger`."""
 
 import gc
-import os
 import sys
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -14,7 +13,7 @@ from tui.base.plain import visible
 from tui.base.words import tr
 from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, table, warn
-from tui.records.ledger.read import Edits, FileEdit, edits_between, file_of, skipped
+from tui.records.ledger.read import Edits, FileEdit, edits_between, existing, file_of, skipped
 from tui.records.ledger.report import by_file, narrowed
 
 
@@ -49,10 +48,10 @@ def command(
     scope = invocation.scope
     if utc:
         span = (start, datetime.max.replace(tzinfo=UTC)) if start else None
-        source = Edits(filter(os.path.exists, [file_of(chosen)]), span, scope)
+        source = Edits(existing([file_of(chosen)]), span, scope)
     else:
         first, end = clock.day_range(chosen)
-        source = edits_between(start or first, end, scope)
+        source = _with_histories(invocation, start or first, end)
     shown = (_hotspots if hot else _report)(narrowed(source, project, agent, session), as_json)
     if not shown and not as_json and not source.problems:
         if not (since or project or agent or session or (utc and source.files)):
@@ -65,6 +64,13 @@ def command(
         warn(str(problem))
     if source.problems:
         sys.exit(1)
+
+
+def _with_histories(invocation: Invocation, start: datetime, end: datetime) -> Edits:
+    from tui.cli.histories import with_histories
+    from tui.index.sessions import history_edits
+
+    return with_histories(invocation.settings, lambda: edits_between(start, end, invocation.scope, history_edits))
 
 
 def _report(edits: Iterable[FileEdit], as_json: bool) -> bool:

@@ -18,9 +18,8 @@ from tui.cli.invocation import Invocation, pass_invocation
 from tui.cli.output import say, say_json, table, warn
 from tui.index.sessions import turns_of
 from tui.records.ledger.report import project_filter
-from tui.records.sessions.facts import Turn
 from tui.records.sessions.report import stamp, summary
-from tui.records.sessions.session import STATES, Session
+from tui.records.sessions.session import STATES, Session, Turn
 
 _DEFAULT_SPAN = timedelta(days=7)
 _SPEAKERS = {

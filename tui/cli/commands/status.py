@@ -3,6 +3,7 @@ from datetime import datetime
 
 import click
 
+from tui.agents import live
 from tui.base import clock
 from tui.base.plain import one_line
 from tui.base.words import count, tr
@@ -26,18 +27,21 @@ def command(invocation: Invocation, as_json: bool, tmux: bool) -> None:
     action = chart.next_action.body if chart.next_action else None
     slot, waiting = next_slot(journal, invocation.timetable, now), journal.is_waiting(now)
     memos, pending = len(chart.memos), _open_requests(invocation, now)
+    agents = live.counts(invocation.scope, now)
+    needing, working = agents["waiting"], agents["working"]
     if as_json:
         at = slot and slot.astimezone().isoformat(timespec="seconds")
-        say_json(
-            {"next_action": action, "next_slot": at, "waiting": waiting, "memos": memos, "cowork_pending": pending}
-        )
+        shown = {"next_action": action, "next_slot": at, "waiting": waiting, "memos": memos, "cowork_pending": pending}
+        say_json(shown | {"agents_waiting": needing, "agents_working": working})
         return
     parts = (
+        tr(f"{needing} {'needs' if needing == 1 else 'need'} you", f"応答待ち{needing}件") if needing else "",
         tr("check-in waiting", "チェックイン待ち") if waiting else "",
         one_line(action, 40 if tmux else 400) if action else tr("no next action", "次のアクションなし"),
         tr(f"next {when(slot, now)}", f"次回 {when(slot, now)}") if slot and not waiting else "",
         tr(count(memos, "memo"), f"メモ{memos}件") if memos else "",
         tr(f"{pending} cowork", f"依頼{pending}件") if pending else "",
+        tr(f"{working} working", f"作業中{working}件") if working else "",
     )
     line = " | ".join(filter(None, parts))
     say(_for_tmux(line) if tmux else line)

@@ -4,11 +4,11 @@ A fact's `key` is the same in every copy of it, as in a fork and its parent. The
 one in the smaller source.
 """
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from tui.records.sessions.session import Ending
+from tui.records.sessions.session import Ending, Turn
 
 
 class Source(NamedTuple):
@@ -52,15 +52,6 @@ class Outline(Struct):
     """Whether `names_chart` held for a prompt or for a tool's input."""
     unknown_lines: int = 0
     """How many were read before anything was understood. `doctor` tells of a format that yields nothing."""
-
-
-class Turn(NamedTuple):
-    """Of the main agent and the user only."""
-
-    key: str
-    at: float
-    role: Literal["prompt", "reply", "error"]
-    text: str
 
 
 class Edit(NamedTuple):

@@ -9,7 +9,6 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tui.base import places
 from tui.base.files import make_private_folder, read_bytes, signature, write_atomic
 from tui.base.json_text import from_json
 from tui.base.masking import masked
@@ -17,7 +16,7 @@ from tui.base.problem import naming
 from tui.records.sessions.process import Process
 from tui.records.sessions.run import Run, change_run
 from tui.records.sessions.session import Ending, Hooked, Session, SessionCommit, State
-from tui.records.sessions.store import Store, folder
+from tui.records.sessions.store import Store, folder, released_folder
 from tui.records.sessions.text import MESSAGE_LIMIT, captured, captured_line
 
 _AGENT = "claude-code"
@@ -47,9 +46,7 @@ class _Old(Struct):
 
 def migrate(store: Store, out_of_time: Callable[[], bool]) -> list[Session]:
     """The newest first, so that a hook in a hurry still finds the session that it belongs to."""
-    old_folder, moved = places.state_folder() / "sessions", list[Session]()
-    if not os.path.isdir(old_folder):
-        return []
+    old_folder, moved = released_folder(), list[Session]()
     for path in sorted(old_folder.glob("*/*"), key=lambda path: (signature(path) or (0, 0, 0))[2], reverse=True):
         if len(moved) >= 10 and out_of_time():
             return moved

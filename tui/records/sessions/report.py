@@ -11,7 +11,6 @@ from tui.base.json_text import to_json
 from tui.base.plain import encodable, one_line, visible
 from tui.base.words import Phrase, count, tr
 from tui.records.ledger.location import locator
-from tui.records.logs import logs_folder
 from tui.records.sessions.session import Session
 from tui.records.sessions.visibility import files_in_project
 
@@ -70,6 +69,8 @@ def write_report(session: Session) -> str:
         return session.report
     page, path = encodable(_page(session, files)).encode(), Path(session.report)
     if not session.report:
+        from tui.records.logs import logs_folder
+
         short_id = re.sub(r"[^A-Za-z0-9]", "", session.id)[:8]
         name = f"{datetime.fromtimestamp(session.started):%m%d_%H%M}-session-{short_id}.md"
         path = free_name(make_private_folder(logs_folder(session.project)) / name)

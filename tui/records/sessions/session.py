@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,6 +43,15 @@ class Spent(Struct, frozen=True, array_like=True):
     input: int = 0
     """Tokens, with those read from or written to a cache."""
     output: int = 0
+
+
+class Turn(NamedTuple):
+    """Of the main agent and the user only."""
+
+    key: str
+    at: float
+    role: Literal["prompt", "reply", "error"]
+    text: str
 
 
 class Hooked(Struct, frozen=True):

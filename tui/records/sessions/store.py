@@ -4,6 +4,7 @@ import os
 import re
 import zlib
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from tui.base import places
@@ -11,8 +12,7 @@ from tui.base.files import make_private_folder, write_atomic
 from tui.base.json_text import to_exact_json
 from tui.base.problem import naming
 from tui.base.state import StateFile
-from tui.records.sessions.facts import Turn
-from tui.records.sessions.session import Session
+from tui.records.sessions.session import Session, Turn
 
 Key = tuple[str, str]
 """The agent's name and the session's id."""
@@ -22,6 +22,12 @@ def folder(name: str) -> Path:
     return places.state_folder() / "agents" / name
 
 
+def released_folder() -> Path:
+    """Where version 0.1 kept sessions."""
+    return places.state_folder() / "sessions"
+
+
+@lru_cache(maxsize=1000)
 def file_name(key: Key) -> str:
     agent, session = key
     return f"{agent}-{re.sub(r'[^A-Za-z0-9]', '', session)[:40]}-{zlib.crc32(ascii(session).encode()):08x}.json"

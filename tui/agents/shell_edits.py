@@ -3,7 +3,7 @@
 import os
 import time
 
-from tui.agents.hooks.payload import BadPayload, parse, text
+from tui.agents.payload import BadPayload, parse, text
 from tui.agents.shell_command import Command
 from tui.records.ledger.append import ledger_folder
 
