@@ -91,7 +91,9 @@ def test_in_a_new_worktree_commits_say_which_changed_last(tree):
     assert chosen(cwd=tree.parent / "other") == (f"../other/{FORM}", "it changed most recently")
 
 
-@pytest.mark.parametrize("text", [RULE_BOOK, "# Tasks: [FEATURE NAME]\n- [ ] T001 a step\n"])
+@pytest.mark.parametrize(
+    "text", [RULE_BOOK, "# Ours\n## ExecPlan skeleton (copy it)\n", "# Tasks: [FEATURE NAME]\n- [ ] T001 a step\n"]
+)
 def test_rule_book_or_template_is_never_the_plan(home, text):
     write(home / "api/.agent/PLANS.md", text)
     assert shown(cwd=home / "api")["path"] is None

@@ -45,6 +45,7 @@ def test_command_that_is_given_outright_is_taken(text, command):
         ("## Testing\n- `cd web && npm test`\n- `cd api && pytest`\n", "(cd web && npm test)\ncd api && pytest"),
         ("## Testing\n```\ncd web && npm start\nexport CI=1\npytest\ncd ..\n```\n", "export CI=1\npytest"),
         ("## Testing\n```\npytest\nIt's all green\n```\n", "pytest"),
+        ("## One\n- Acceptance: `cargo check` works\n## Two\n- Acceptance: `cargo test`\n", "cargo check\ncargo test"),
         ("## Testing\nmake test\n", "make test"),
         ("## Step 1\n### Verify\n`pytest one`\n## Verification\n`make all`\n", "make all"),
         ("## Step 1\n### Verify\n`pytest a`\n## Step 2\n### Verify\n`pytest b`\n`pytest a`\n", "pytest a\npytest b"),

@@ -9,9 +9,9 @@ USUAL_PLACES = [
     *("Plan.md", "feature_list.json", "docs/PLANS.md", ".agent/execplans/auth.md", "task_plan.md", "TODO.md"),
     *("specs/001-form/tasks.md", ".specify/specs/002-list/tasks.md", ".kiro/specs/email-template/tasks.md"),
     *("openspec/changes/add-form/tasks.md", "docs/superpowers/plans/2026-08-10-form.md", "ROADMAP.md"),
-    *(".taskmaster/tasks/tasks.json", "scripts/ralph/prd.json", "IMPLEMENTATION_PLAN.md", "docs/計画.md"),
+    *(".taskmaster/tasks/tasks.json", "scripts/ralph/prd.json", "IMPLEMENTATION_PLAN.md", "docs/計画.md", "task.md"),
 ]
-ELSEWHERE = ["apps/web/PLAN.md", "libs/a/b/docs/exec-plan.md", "services/api/features.json"]
+ELSEWHERE = ["apps/web/PLAN.md", "libs/a/b/docs/exec-plan.md", "services/api/features.json", ".steering/a/tasklist.md"]
 NO_PLANS = [
     *("planets.md", "docs/plans/README.md", "docs/plans/plan-template.md", ".specify/templates/tasks-template.md"),
     *("openspec/changes/archive/old/tasks.md", "docs/exec-plans/completed/a.md", "PLAN.old.md", ".vscode/tasks.json"),

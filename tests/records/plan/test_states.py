@@ -56,6 +56,7 @@ def test_any_mark_in_a_box_is_a_state(text, expected):
         ("## Phases\n### Phase 1: a [complete]\n### Phase 2: b [pending]\n", "x Phase 1: a, o Phase 2: b"),
         ("# P\n## Step 1 ✅ DONE\n- ✅ fast\n## Step 2\n## ✅ Success criteria\n## Notes\n", "x Step 1, o Step 2"),
         ("# P\nStatus: draft\n## a\n**Status:** Done (May)\n## b\n- **Status**: 🟡 in_progress\n", "x a, o b"),
+        ("# P\n## Phase 1\n### Status\n**Completed**\n### Goal\n## Phase 2\n### Goal\n", "x Phase 1, o Phase 2"),
         ("- a\n  - Status: done\n- b\n  - Status: blocked\n", "x a, o b"),
         (
             "| # | Task | Status |\n|-|-|-|\n| 1 | a | ✅ Live |\n| **Later** |\n| 2 | b | QA |\n| 3 | c | |\n",
@@ -80,6 +81,7 @@ def test_without_boxes_status_words_and_signs_are_states(text, expected):
         "| | ours | theirs |\n|-|-|-|\n| fast | ✅ | ❌ |\n| free | ✅ | ✅ |\n",
         "| path | status |\n|-|-|\n| / | 200 |\n| /x | 404 |\n",
         "| Status | Meaning |\n|-|-|\n| done | it is merged |\n| todo | it is not |\n",
+        "- 完了：五つとも\n- 確認：通った\n- 注意：大きい\n",
         "- the job prints `done`\n- it shows ✅ when it ends\n",
     ],
 )

@@ -19,7 +19,7 @@ _DEFINITION = re.compile(r"(\[[^\]\s]\]|[^\w\s!-~])\ufe0f?[`*\s=:：|—–-]{1,
 _LOGGED = re.compile(r"[-* ]*+\d{4}-\d\d-\d\d ")
 _ABOUT_PLANS = re.compile(
     r"\W*(?:(?:how|when) (?:to|we) \w+ (?:an? )?(?:exec\w* ?)?plans?\b"
-    r"|(?:\w+ )?(?:exec\w* ?)?plans? (?:guidelines|rules|conventions|standard|template)\W*$"
+    r"|(?:\w+ )?(?:exec\w* ?)?plans? (?:guidelines|rules|conventions|standard|template|skeleton)\W*(?:$|\()"
     r"|(?:skeleton|template|rules|guidelines) (?:of|for) .{0,30}plans?\b"
     r"|.{0,20}(?:計画|plan)の(?:書き方|テンプレート))",
     re.IGNORECASE,

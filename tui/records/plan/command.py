@@ -24,7 +24,9 @@ _FINISHED = (
     r"definition of done|done when|acceptance|success criteria|完了の?(?:定義|条件|基準)|受け?入れ?(?:条件|基準)"
 )
 _OWN_TITLE = re.compile(rf"(?:{_OWN})(?:\W*$|\s*[(（:])", re.IGNORECASE)
-_FIELD = re.compile(rf"\**((?:{_VERIFY}|{_TESTS})(?: commands?|方法|手順|コマンド)?)\**\s*[:：]\**(.+)", re.IGNORECASE)
+_FIELD = re.compile(
+    rf"\**((?:{_VERIFY}|{_TESTS}|{_FINISHED})(?: commands?|方法|手順|コマンド)?)\**\s*[:：]\**(.+)", re.IGNORECASE
+)
 _LABEL = re.compile(r"[^:：`]{0,30}(?:command|run|コマンド|実行)\**\s*[:：]\**\s*|run\s+(?=`)", re.IGNORECASE)
 _SPAN = re.compile(r"(?<!`)(`++)([^`]++)\1")
 _ONLY_A_REMARK = re.compile(r"[\s*.。]*+(?:$|[(（#—–]|- |を実行)")

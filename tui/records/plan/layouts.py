@@ -27,7 +27,7 @@ _HOME = re.compile(
 )
 _USUAL = ("plan.md", "plans.md", "feature_list.json", "feature-list.json")
 _JSON = re.compile(r"(?:features?(?:[_-]list)?|prd|tasks|todos?|plan)\.json")
-_WORDS = r"(?:exec[_-]?)?plans?|tasks|todos?|roadmap|backlog"
+_WORDS = r"(?:exec[_-]?)?plans?|tasks|task(?:[_-]?list|(?=\.md))|todos?|roadmap|backlog"
 _NAMED = re.compile(rf"(?<![a-z])(?:{_WORDS})(?![a-z])|計画|タスク|作業リスト|やること|ロードマップ")
 _LIST = re.compile(r"todo|roadmap|backlog|やること|ロードマップ")
 _NOT_A_PLAN = re.compile(
@@ -51,7 +51,9 @@ def kind_of(name: str) -> Kind | None:
         return "usual" if folders in ([], ["docs"], [".agent"], [".agents"]) else "likely" if "json" in file else "plan"
     if file.endswith(".json"):
         return "likely" if _JSON.fullmatch(file) else None
-    if re.search(r"exec[_-]?plan", file) or any(re.fullmatch(_PLAN_FOLDER, folder) for folder in folders[-2:]):
+    if re.search(r"(?:exec|implementation|task)[_-]?plan", file) or any(
+        re.fullmatch(_PLAN_FOLDER, folder) for folder in folders[-2:]
+    ):
         return "plan"
     if folders and _TASK_FOLDER.fullmatch(folders[-1]) and not _NAMED.match(file):
         return "task"

@@ -28,7 +28,7 @@ _OF_THINGS = re.compile(r"(?: (?:tasks|items|features|work)|(?:した|の)?(?:�
 def status_items(lines: Sequence[str], headings: Sequence[Heading]) -> list[Marked]:
     """Of one kind only: a summary table repeats the headings, and lists under either are full of ✅ as praise."""
     titles = {heading.line: heading for heading in headings}
-    steps = _in_headings(lines, headings)
+    steps = _in_headings(*_with_status_lines(lines, headings))
     return steps if len(steps) > 1 else list(_in_tables(lines)) or in_lists(lines, titles) or steps
 
 
@@ -67,6 +67,18 @@ def _tagged(text: str, number: int) -> Marked | None:
 def _with_status(item: Marked | None, text: str, status: Marked) -> Marked:
     """An item that says its state twice cannot be ticked in one place."""
     return status._replace(text=item.text, mark="") if item else status._replace(text=text)
+
+
+def _with_status_lines(lines: Sequence[str], headings: Sequence[Heading]) -> tuple[list[str], list[Heading]]:
+    """A subheading `Status` with a value below it is a status line of the heading above."""
+    changed, kept = list(lines), list(headings[:1])
+    for above, heading in pairwise(headings):
+        if heading.level > above.level and heading.title.strip("*: ").lower() in STATUS_KEYS:
+            for number in [n for n in range(heading.body, len(lines))[:3] if lines[n].strip()][:1]:
+                changed[number] = f"Status: {lines[number]}"
+        else:
+            kept.append(heading)
+    return changed, kept
 
 
 def _in_headings(lines: Sequence[str], headings: Sequence[Heading]) -> list[Marked]:
@@ -159,4 +171,4 @@ def in_lists(lines: Sequence[str], titles: dict[int, Heading]) -> list[Marked]:
 def _is_checklist(items: list[Marked | None]) -> bool:
     """A list of ❌ alone says what is not wanted, and one tag in a longer list is a remark."""
     marked = [item for item in items if item and item.mark != "❌"]
-    return len(marked) > 1 or (len(marked) == 1 and (len(items) < 3 or not marked[0].mark.isascii()))
+    return len(marked) > 1 or (len(marked) == 1 and (len(items) < 3 or marked[0].mark[:1] in SIGNS))
