@@ -9,10 +9,9 @@ from tests.support.plans import checklist, commit, edited, save, shown
 from tui.base import clock
 from tui.base.project import project_at
 from tui.base.settings import Settings
-from tui.insight import plan_choice
 from tui.insight.plan_briefing import plan_lines
 from tui.insight.plan_status import best_plans, latest_progress, plan_files
-from tui.records.plan import read_plan
+from tui.records.plan import cache, read_plan
 from tui.records.scope import Scope
 from tui.records.sessions.evidence import LedgerDays
 
@@ -131,14 +130,15 @@ def test_briefing_has_the_main_plan_and_done_then_takes_its_numbers(tree):
     assert WEB in itako("plan", "done", 2).stdout
 
 
-def test_many_plans_are_cut_short_and_finished_ones_are_not_read_again(tree, monkeypatch):
+def test_many_plans_are_cut_short_and_only_one_that_changed_is_parsed_again(tree, monkeypatch):
     for number in range(10):
         write(tree / f"docs/plans/{number}.md", checklist("xx"))
     assert "plan --all" in itako("plan").stdout and len(shown("--all")["others"]) == 13
     read = []
-    monkeypatch.setattr(plan_choice, "read_plan", lambda path: read.append(path) or read_plan(path))
-    assert [plan.path for plan in best_plans(project_at(tree), Scope(Settings()), most=1, quick=True).readable] == read
-    assert len(read) == 1
+    monkeypatch.setattr(cache, "read_plan", lambda path: read.append(path) or read_plan(path))
+    write(tree / "PLAN.md", checklist("xx "))
+    plans = best_plans(project_at(tree), Scope(Settings()), most=None).readable
+    assert read == [tree / "PLAN.md"] and [plan.whole for plan in plans] == [read_plan(plan.path) for plan in plans]
 
 
 def test_json_that_only_has_the_name_of_a_plan_is_not_listed(home):

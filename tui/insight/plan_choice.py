@@ -2,22 +2,18 @@
 
 import os
 import re
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from tui import __version__
-from tui.base import places
-from tui.base.files import signature
 from tui.base.problem import Problem
 from tui.base.project import Project, branch_of
-from tui.base.state import StateFile
 from tui.base.words import Phrase
-from tui.records.plan import Plan, find_plans, read_plan
-from tui.records.plan.finding import files_of, last_changed
+from tui.records.plan import Plan, find_plans
+from tui.records.plan.cache import PlanCache, Standing
+from tui.records.plan.finding import last_changed
 from tui.records.plan.layouts import covered_by, kind_of, subject_of, usual_order
 from tui.records.plan.preferences import pinned_names
 from tui.records.plan.reading import may_read
@@ -28,8 +24,6 @@ _DAY = 86_400
 _WISH_LIST_LAG = 7 * _DAY
 _ONE_CHECKOUT = 2.0
 _COMMITS_READ = 200
-
-_Standing = Literal["unfinished", "finished", "no checklist", "no plan"]
 
 
 class _Call(NamedTuple):
@@ -91,16 +85,16 @@ def choose(
     tree, pinned = project.tree, pinned_names(project)
     found = find_plans(tree, folder, quick=quick, named=pinned, also=edits)
     paths = [path for path in found if may_read(path, tree, scope)]
-    reader = _Reader(tree, pinned)
-    ranked = reader.in_order(_weighed(project, paths, pinned, folder, edits, quick=quick))
+    cache = PlanCache(tree)
+    ranked = _in_order(_weighed(project, paths, pinned, folder, edits, quick), cache)
     best = list(islice(ranked, most if most is None or quick else most + 1))
-    plans = [plan for candidate, _ in best[:most] if (plan := reader.plan(candidate.path))]
-    reader.remember(found)
+    plans = [plan for candidate, _ in best[:most] if (plan := cache.plan(candidate.path))]
+    cache.save(paths)
     why = _why(*best[0], *best[1]) if best[1:] else _WHY["pinned"] if best and best[0][0].call.pinned else ""
-    return Choice(plans, list(reader.problems.values()), str(why), len(best) > len(best[:most]), paths)
+    return Choice(plans, list(cache.problems.values()), str(why), len(best) > len(best[:most]), paths)
 
 
-def _why(one: _Candidate, standing: _Standing, other: _Candidate, its_standing: _Standing) -> Phrase:
+def _why(one: _Candidate, standing: Standing, other: _Candidate, its_standing: Standing) -> Phrase:
     def first_difference(mine: _Call | _Weight, its: _Call | _Weight) -> str:
         return next((name for name, a, b in zip(mine._fields, mine, its, strict=True) if a != b), "changed")
 
@@ -109,10 +103,9 @@ def _why(one: _Candidate, standing: _Standing, other: _Candidate, its_standing: 
     if standing != its_standing:
         return _WHY["finished" if its_standing == "no checklist" else "unfinished"]
     name, weight = first_difference(one.weight, other.weight), one.weight
-    if name == "fresh":
-        name = max(
-            ("changed", "worked_on", "worked_beside"), key=lambda name: getattr(weight, name) + _DAY * ("k" in name)
-        )
+    if name == "fresh":  # An agent's edit of the plan moves the file's time too, and says more.
+        recent = max(weight.worked_on, weight.worked_beside, weight.changed) - _DAY
+        name = next(name for name in ("worked_on", "worked_beside", "changed") if getattr(weight, name) > recent)
     return _WHY["branch" if name == "like_branch" else name]
 
 
@@ -179,52 +172,16 @@ def _by_commit(project: Project, changed: dict[str, float]) -> dict[str, float]:
     return {name: min(at, times.get(name, unknown)) for name, at in changed.items()}
 
 
-class _Reader:
-    """Remembers on disk how each plan stood, so that a folder of finished ones is not read at every look."""
-
-    def __init__(self, tree: Path, pinned: Sequence[str]) -> None:
-        cache = places.cache_folder() / "plans" / f"{places.folder_key(tree)}-read.json"
-        self._file = StateFile(cache, dict[str, tuple[int, _Standing]], lock_timeout=0.1)
-        self._tree, self._pinned, self._before = tree, pinned, self._file.read()
-        self._known = dict(self._before)
-        self._plans: dict[Path, Plan] = {}
-        self.problems: dict[Path, Problem] = {}
-
-    def in_order(self, candidates: list[_Candidate]) -> Iterator[tuple[_Candidate, _Standing]]:
-        """Among those called for alike, unfinished before finished. Those with no checklist come last of all."""
-        last: list[tuple[_Candidate, _Standing]] = []
-        for call, alike in groupby(candidates, lambda candidate: candidate.call):
-            finished: list[tuple[_Candidate, _Standing]] = []
-            for candidate in alike:
-                standing = self._standing(candidate.path)
-                if standing == "unfinished" or (call.pinned and candidate.path not in self.problems):
-                    yield candidate, standing
-                elif standing != "no plan":
-                    (finished if standing == "finished" else last).append((candidate, standing))
-            yield from finished
-        yield from last
-
-    def plan(self, path: Path) -> Plan | None:
-        if path not in self._plans and path not in self.problems:
-            try:
-                self._plans[path] = read_plan(path)
-            except Problem as problem:
-                self.problems[path] = problem
-        return self._plans.get(path)
-
-    def remember(self, paths: list[Path]) -> None:
-        names = {os.path.relpath(path, self._tree) for path in paths}
-        if self._known != self._before and len(paths) > 1:
-            with suppress(Problem):
-                self._file.write({name: known for name, known in self._known.items() if name in names})
-
-    def _standing(self, path: Path) -> _Standing:
-        name = os.path.relpath(path, self._tree)
-        stamp = zlib.crc32(repr([__version__, *map(signature, files_of(path))]).encode())
-        if name not in self._known or self._known[name][0] != stamp:
-            if (plan := self.plan(path)) is None:
-                return "no plan"
-            is_plan = not plan.is_guide and (plan.items or kind_of(name) in ("usual", "plan"))
-            standing: _Standing = "unfinished" if plan.first_open else "finished" if plan.items else "no checklist"
-            self._known[name] = stamp, standing if is_plan else "no plan"
-        return self._known[name][1]
+def _in_order(candidates: list[_Candidate], cache: PlanCache) -> Iterator[tuple[_Candidate, Standing]]:
+    """Among those called for alike, unfinished before finished. Those with no checklist come last of all."""
+    last: list[tuple[_Candidate, Standing]] = []
+    for call, alike in groupby(candidates, lambda candidate: candidate.call):
+        finished: list[tuple[_Candidate, Standing]] = []
+        for candidate in alike:
+            standing = cache.standing(candidate.path)
+            if standing == "unfinished" or (call.pinned and candidate.path not in cache.problems):
+                yield candidate, standing
+            elif standing != "no plan":
+                (finished if standing == "finished" else last).append((candidate, standing))
+        yield from finished
+    yield from last

@@ -27,7 +27,8 @@ from tui.records.cowork.brief import result_name
 from tui.records.ledger.append import append
 from tui.records.logs import save_log
 from tui.records.plan import read_plan
-from tui.records.plan.markdown import tick_box
+from tui.records.plan.reading import parse_plan
+from tui.records.plan.ticking import with_tick
 
 _SITTING = timedelta(hours=2, minutes=40)
 
@@ -78,7 +79,6 @@ def _changes(tree: Path, sittings: list[_Sitting], first: datetime) -> Iterator[
         path = start_plan(project_at(tree), str(story.PURPOSE), "sh check.sh", [str(item) for item in story.PLAN])
         plan = read_plan(path)
         files |= {path.name: plan.text, "check.sh": story.CHECK}
-        open_items = iter(plan.items)
     yield DemoCommit(first, tr("Start", "最初のコミット"), dict(files))
     for sitting in sittings:
         if subject := sitting.step.commit:
@@ -87,7 +87,8 @@ def _changes(tree: Path, sittings: list[_Sitting], first: datetime) -> Iterator[
                 for name, _ in sitting.step.edits
             }
             if sitting.step.ticks:
-                changed[path.name] = tick_box(files[path.name], next(open_items))
+                plan = parse_plan(files[path.name], path)
+                changed[path.name] = with_tick(plan, plan.items[plan.done or 0], plan.text)
             files |= changed
             yield DemoCommit(sitting.at(0.9), str(subject), changed)
 

@@ -15,13 +15,11 @@ from tui.base.problem import Problem, file_problem
 from tui.base.project import Project, remember
 from tui.base.settings import Settings
 from tui.base.words import tr
-from tui.companion.plans.running import run_script
 from tui.insight.plan_status import best_plans, numbered, outcome, shown_command, tally, way_to_add_command
 from tui.records.plan import Item, Plan, VerifyResult, read_plan
 from tui.records.plan.reading import parse_plan
 from tui.records.plan.results import record_result, record_verified
 from tui.records.plan.sightings import sight
-from tui.records.plan.strict import strict_script
 from tui.records.scope import Scope
 
 TIME_LIMIT_MINUTES = 10.0
@@ -49,6 +47,9 @@ def verify(
     cancelled: Callable[[], bool] = lambda: False,
 ) -> VerifyResult | None:
     """Run the plan's command in the working tree. A run that was cancelled gives None and is not recorded."""
+    from tui.companion.plans.running import run_script
+    from tui.records.plan.strict import strict_script
+
     command_of(plan)
     command, commit = plan.whole.verify, ""
     script = strict_script(command)

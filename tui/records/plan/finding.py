@@ -18,7 +18,7 @@ from tui.records.plan.layouts import VENDORED, is_home, is_notes, is_skipped, ki
 
 # Git takes about 2 ms for each thousand files to find the untracked ones, and its index 100 bytes for each file.
 _LARGE_INDEX = 1_000_000
-_MOST_ENTRIES = 3_000
+_MOST_ENTRIES = 1_500
 _DEEPEST = 8
 _TIMEOUT = 1.0
 _WORTH_A_LOOK = re.compile(r"plan|task|todo|roadmap|backlog|feature|prd|ticket|[^\x00-\x7f]")
@@ -109,7 +109,9 @@ def _walk(
     for _ in range(_DEEPEST):
         homes, rest = list[str](), list[str]()
         for folder in level:
-            entries = _entries(tree / folder, max(room, 0) if others else None)
+            if others and room <= 0:
+                return
+            entries = _entries(tree / folder, room if others else None)
             room -= len(entries)
             if folder and any(entry.name == ".git" for entry in entries):  # Another project.
                 continue
@@ -152,8 +154,11 @@ def _elsewhere(tree: Path, quick: bool) -> tuple[str, ...]:
         if not os.path.exists(tree / ".git"):
             by_git, walked = (), _plans_among(_walk(tree, [""], others=lambda folders: folders))
         elif index and index[1] > _LARGE_INDEX:
-            by_git = by_git if old.index == index else _listed(tree)
+            from tui.base.threads import in_background
+
+            tracked = in_background(lambda: old.by_git if old.index == index else _listed(tree))
             walked = _plans_among(_walk(tree, [""], others=lambda folders: _not_ignored(tree, folders)))
+            by_git = tracked.result()
         else:
             by_git, walked = _listed(tree, "--others", "--exclude-standard", *(f"--exclude={n}/" for n in VENDORED)), ()
         if (new := _Listing(index, by_git, walked)) != old:
@@ -168,7 +173,7 @@ def _plans_among(names: Iterable[str]) -> tuple[str, ...]:
 def _listed(tree: Path, *options: str) -> tuple[str, ...]:
     from tui.base.git import git_bytes
 
-    names = git_bytes(tree, "ls-files", "-z", "--cached", *options, "--", "*.md", "*.MD", "*.json", timeout=_TIMEOUT)
+    names = git_bytes(tree, "ls-files", "-z", "--cached", *options, "--", "*.md", "*.json", timeout=_TIMEOUT)
     return _plans_among(os.fsdecode(names or b"").split("\0"))
 
 

@@ -7,7 +7,7 @@ from tui.base.problem import file_problem
 from tui.base.words import tr
 from tui.records.plan.checklist import is_guide, items_in
 from tui.records.plan.command import verify_command
-from tui.records.plan.model import Item, Plan
+from tui.records.plan.model import Plan
 from tui.records.plan.outline import Outline, outline, unbulleted
 from tui.records.plan.progress import latest_in
 
@@ -50,10 +50,3 @@ def _purpose(document: Outline) -> str:
         or first_paragraph(_SUMMARY)
         or next((heading.title for heading in document.headings if heading.level == 1), "")
     )
-
-
-def tick_box(text: str, item: Item) -> str:
-    from tui.records.plan.ticking import with_tick
-
-    plan = parse_markdown(text, Path("PLAN.md"))
-    return with_tick(plan, plan.items[item.number - 1], text)

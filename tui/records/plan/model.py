@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 State = Literal["open", "done", "cancelled"]
+Form = Literal["markdown", "features", "folder"]
 
 # Agents number and date an item as they go; it is still the same item.
 _DECORATION = re.compile(r"^(?:\(\d{4}-[^()]{0,40}\)|\d+[.)](?= ))|[*~`]")
@@ -39,7 +40,7 @@ class Plan(NamedTuple):
     verify: str = ""
     progress: str = ""
     """The latest entry of the progress section."""
-    form: Literal["markdown", "features", "folder"] = "markdown"
+    form: Form = "markdown"
     is_guide: bool = False
     """A rule book or a template for plans."""
     unread: str = ""

@@ -11,7 +11,7 @@ _STAMP_WITHIN = 40
 _ENTRY_LINES = 4
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
-_DAY = re.compile(rf"\W*+(?:(\d\d?)[/月](\d\d?)(?![\d/])|{_NAME} (\d\d?)\b|(\d\d?) {_NAME}\b)", re.IGNORECASE)
+_DAY = rf"(?i)\W*+(?:(\d\d?)[/月](\d\d?)(?![\d/])|{_NAME} (\d\d?)\b|(\d\d?) {_NAME}\b)"
 _YEAR = 12 * 31
 _SESSION = re.compile(r"\W*(?:session|セッション)\s*#?(\d{1,6})\b", re.IGNORECASE)
 
@@ -19,7 +19,8 @@ _SESSION = re.compile(r"\W*(?:session|セッション)\s*#?(\d{1,6})\b", re.IGNO
 def latest_entry(lines: Sequence[str]) -> str:
     """By full date, else by session number, else by month and day, else the top of the text."""
     filled = [line for line in lines if re.search(r"\w", line)]
-    starts = _dated(filled) or _numbered(filled) or _by_day(filled)
+    # One line needs no choice, and the patterns of dates take a while to compile.
+    starts = (_dated(filled) or _numbered(filled) or _by_day(filled)) if filled[1:] else {}
     first, end = 0, len(filled)
     if starts:
         order = list(starts.values())
@@ -51,7 +52,7 @@ def _by_day(lines: Sequence[str]) -> dict[int, float]:
     found: dict[int, float] = {}
     last = None
     for number, line in enumerate(lines):
-        if not line[0].isspace() and (match := _DAY.match(line)):
+        if not line[0].isspace() and (match := re.match(_DAY, line)):
             month = int(match[1]) if match[1] else _MONTHS.index((match[3] or match[6]).casefold()) + 1
             day = 31 * month + int(match[2] or match[4] or match[5])
             last = day if last is None else last + (day - last + _YEAR // 2) % _YEAR - _YEAR // 2
