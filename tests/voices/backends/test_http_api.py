@@ -144,10 +144,9 @@ async def test_length_limit_has_the_name_that_the_host_takes(server, monkeypatch
     monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", to_our_server)
     server.replies = [ANSWER]
     asking = asker("openai", base_url=f"https://{host}/v1")
-    assert await asking.backend.prompt_room() is None
     await asking.ask()
     assert server.requests[0].body.keys() & {"max_tokens", "max_completion_tokens"} == {limit}
-    assert server.looked_at == []
+    assert (await asking.backend.prompt_room(), server.looked_at) == (None, [])
 
 
 async def test_object_that_lands_in_the_reasoning_is_the_answer_only_without_content(server):

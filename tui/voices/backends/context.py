@@ -13,7 +13,7 @@ Look = Callable[[str, Json | None], Awaitable[object]]
 
 USUAL_TOKENS = 4096
 """What Ollama and LM Studio load a model with, unless they are told otherwise."""
-_PAGE_SECONDS = 2
+_PAGE_SECONDS = 5
 _BYTES_PER_TOKEN = 2.5
 """Until the server has counted a prompt. Prose is near 4, dates and numbers near 1."""
 

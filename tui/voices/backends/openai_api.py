@@ -41,6 +41,7 @@ class OpenAiApi(HttpBackend):
         # People run their own servers on this machine or their network. A hosted API is not searched for odd pages.
         if self._address.local or self._address.parts.scheme == "http":
             with suppress(Failure, TimeoutError):
+                await self._warm()
                 async with asyncio.timeout(self._timeout):
                     await self._context.find()
         return self._context.tokens
