@@ -172,10 +172,16 @@ HELP = {
         "チェックリストの項目。繰り返して指定できます。",
     "Add the three lines for agents without asking.":
         "エージェント向けの3行を、確認せずに追加します。",
+    "Add a dated progress line: TEXT, or what the sessions since the last line did.":
+        "計画に日付入りの進捗を一行足します。TEXT を省くと、前回以降のセッションの内容を書きます。",
     "Show purpose, progress, the next item, the last verify result and what looks stale.":
         "目的、進み具合、次の項目、最後の検証結果、古くなっていそうな箇所を表示します。",
-    "Also list every item with its number.":
-        "すべての項目も番号付きで一覧します。",
+    "Also list every other plan, and every item with its number.":
+        "ほかの計画と、すべての項目 (番号付き) も一覧します。",
+    "Make FILE the project's main plan.":
+        "FILE をこのプロジェクトのメインの計画にします。",
+    "Choose the main plan by evidence again.":
+        "指定を解除し、作業記録からメインの計画を選ぶようにします。",
     "Run the plan's verify command, and record the result with the commit.":
         "計画の検証コマンドを実行し、結果をコミットとともに記録します。",
     # review
@@ -185,9 +191,11 @@ HELP = {
         "その日一日分 (現地時間)。省いたときの動作です。",
     "The week around that day, Monday to Sunday.":
         "その日を含む、月曜から日曜までの一週間分。",
+    "Done, Next and Blocked, for a team. It holds no memo, note or prompt.":
+        "チーム向けに、やったこと・次にやること・困っていることをまとめます。メモ、会話上の注意、プロンプトは含めません。",
     # search
-    "Print each line of the chart, archive, plans, cowork results, logs and commits that holds all the WORDS.":
-        "WORDS をすべて含む行を検索します。対象はカルテ、アーカイブ、計画、依頼の結果、ログ、コミットです。",
+    "Print each line of the chart, plans, results, logs, sessions and commits that holds all the WORDS.":
+        "WORDS をすべて含む行を検索します。対象はカルテ、計画、依頼の結果、ログ、セッション、コミットです。",
     "Print a list of hits as JSON.":
         "見つかった行を JSON の配列で出力します。",
     # sessions
