@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 from itertools import cycle, islice
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,10 @@ ENDINGS = {
 SIGNALS = {"interrupted": signal.SIGINT, "killed": signal.SIGKILL}
 
 
+def transcripts():
+    return "".join(path.read_text() for path in Path.home().glob(".claude/projects/*/*.jsonl"))
+
+
 def run_session(server, tree, number, way, commits):
     """Returns the session's requests."""
     tools = [("Write", {"file_path": str(tree / f"part{number}.txt"), "content": "work"})]
@@ -37,6 +42,7 @@ def run_session(server, tree, number, way, commits):
         try:
             if way in SIGNALS:
                 eventually(lambda: len(server.requests) == 2, 90)
+                eventually(lambda: f"Writing part {number}." in transcripts())  # They are written a moment later.
                 claude.send_signal(SIGNALS[way])
             claude.wait(90)
         finally:
@@ -55,18 +61,21 @@ def test_each_of_twenty_sessions_is_briefed_truly_on_the_one_before(claude, home
         told = requests[0].system + requests[0].user
         assert "Next item: 1. write the parts" in told
         if expected:
-            account, log = re.search(r"newest first:\n- [\d: -]+, (.*)\n  Log: (\S+)", told).groups()
-            assert account == expected
+            account, log = re.search(r"(?s)newest first:\n- [\d: -]+, (.*?)\n  Log: (\S+)", told).groups()
+            assert re.sub(r" \(API Error[^\n]*\)", "", account) == expected
             with open(log) as report:
                 assert f"- 1x part{number - 1}.txt" in report.read()
         if way == "normally":
             assert len(requests) == 2  # The hooks cost no turn.
-        expected = f"{ENDINGS[way]}: 1 edit in 1 file (part{number}.txt ×1)"
+        words = f"{'Wrote' if way == 'normally' else 'Writing'} part {number}."
+        expected = (
+            f"{ENDINGS[way]}: Carry on\n  Last message: {words}\n  Changes: 1 edit in 1 file (part{number}.txt ×1)"
+        )
         expected += f', 1 commit ("Add part {number}")' if commits else ""
 
     reports = "".join(path.read_text() for path in (home / "cclogs/api").iterdir())
-    assert reports.count("# Session:") == len(ways)
+    assert reports.count("# Carry on") == len(ways)
     for number, way in enumerate(ways):
-        assert way == "killed" or f"> {'Wrote' if way == 'normally' else 'Writing'} part {number}." in reports
+        assert f"> {'Wrote' if way == 'normally' else 'Writing'} part {number}." in reports
     assert "part0.txt" not in (tree / "PLAN.md").read_text()
     assert all(re.search(r"PLAN\.md|part\d+\.txt", line) for line in git(tree, "status", "-s").splitlines())
