@@ -8,8 +8,8 @@ from tests.support.ledger import add, record
 from tests.support.scope import scope_of
 from tui.base.project import project_at
 from tui.records.ledger.hotspots import Ranking, TodaysHotspots, hotspots
-from tui.records.ledger.location import locator
 from tui.records.ledger.read import FileEdit
+from tui.records.location import locator
 
 NOW = datetime.fromisoformat("2026-08-10T13:00:00+09:00")
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from tui.base import places
 from tui.base.problem import Problem
 from tui.base.project import Project
-from tui.records.ledger.location import locator
 from tui.records.ledger.read import FileEdit, HistoryEdits, Tail, no_history
 from tui.records.ledger.report import by_file
+from tui.records.location import locator
 from tui.records.scope import Scope
 
 _RECORD_IN_PROJECT = re.compile(

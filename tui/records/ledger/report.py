@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tui.base.project import Project, project_at
 from tui.records.ledger.lines import FileEdit
-from tui.records.ledger.location import locator
+from tui.records.location import locator
 
 
 class FileSummary:

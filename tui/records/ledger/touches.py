@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui.base.project import Project
-from tui.records.ledger.location import locator
 from tui.records.ledger.read import HistoryEdits, Tail, no_history, skipped
+from tui.records.location import locator
 from tui.records.scope import Scope
 
 

@@ -10,7 +10,7 @@ from tui.base.files import free_name, make_private_folder, read_bytes, write_ato
 from tui.base.json_text import to_json
 from tui.base.plain import encodable, one_line, visible
 from tui.base.words import Phrase, count, tr
-from tui.records.ledger.location import locator
+from tui.records.location import locator
 from tui.records.sessions.session import Session
 from tui.records.sessions.visibility import files_in_project
 

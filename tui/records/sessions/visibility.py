@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tui.records.ledger.location import Locate
+from tui.records.location import Locate
 from tui.records.scope import Scope
 from tui.records.sessions.session import Session, SessionCommit
 
 
 def is_visible(session: Session, scope: Scope) -> bool:
-    if session.saw_chart and not scope.sees_chart:
+    if session.saw_chart and scope.audience != "user":  # Even a model is sent only some of the chart's entries.
         return False
     return not scope.hides_anything or (scope.sees(session.project) and not scope.excludes(session.cwd))
 
