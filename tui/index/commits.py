@@ -71,19 +71,24 @@ def identity(main: Path) -> tuple[str, str]:
     return name, rest.partition(">")[0]
 
 
-def _select(main: Path, since: int, condition: str, values: list[object], scope: Scope) -> list[OwnCommit]:
-    key, is_bare = os.fsencode(main), not os.path.lexists(main / ".git")
+def history_version(main: Path) -> tuple[str, float]:
+    """A `settled_version` of what git would answer, and when a ref last changed; 0 where there is no repository."""
+    is_bare = not os.path.lexists(main / ".git")
     common = main if is_bare else common_git_folder(main)
-    if (is_bare and not os.path.isdir(main / "refs/heads")) or scope.excludes(main):
-        return []
+    if is_bare and not os.path.isdir(main / "refs/heads"):
+        return "", 0
     refs = list(_refs(common))
-    # Some file systems keep times only to two seconds.
-    if all(not version or version[2] / 1e9 < since - 2 for version in map(signature, refs)):
+    version = settled_version([*refs, *_settings(common)])
+    author = ascii([os.environ.get(f"GIT_AUTHOR_{part}") for part in ("NAME", "EMAIL")])
+    return version and version + author, max((each[2] / 1e9 for each in map(signature, refs) if each), default=0)
+
+
+def _select(main: Path, since: int, condition: str, values: list[object], scope: Scope) -> list[OwnCommit]:
+    key, (version, changed) = os.fsencode(main), history_version(main)
+    if not changed or changed < since - 2 or scope.excludes(main):  # Some file systems keep times only to two seconds.
         return []
 
     def job(database: Database) -> list[OwnCommit]:
-        version = settled_version([*refs, *_settings(common)])
-        version += version and ascii([os.environ.get(f"GIT_AUTHOR_{part}") for part in ("NAME", "EMAIL")])
         is_current = "SELECT 1 FROM commit_repositories WHERE main = ? AND version = ? AND since <= ?"
         columns, order = "sha, seconds, subject, branch", "seconds, rowid DESC"
         select = f"SELECT {columns} FROM commit_rows WHERE main = ? AND {condition} ORDER BY {order}", [key, *values]

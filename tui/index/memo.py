@@ -8,6 +8,7 @@ from typing import TypeVar
 from tui import __version__
 from tui.base.json_text import from_json, to_exact_json
 from tui.index.database import Database, Tables, with_index, writing
+from tui.records.scope import Scope
 
 T = TypeVar("T")
 
@@ -19,8 +20,13 @@ _TABLES = Tables(
 )
 
 
-def remembered(about: Path, question: str, version: str, kind: type[T], work_out: Callable[[], T]) -> T:
-    """`about` is a folder, and its answers go with it. With an empty `version`, nothing is kept."""
+def remembered(
+    about: Path, question: str, version: str, kind: type[T], work_out: Callable[[], T], scope: Scope | None = None
+) -> T:
+    """`about` is a folder, whose answers go when it is deleted or excluded.
+
+    With an empty `version`, nothing is kept.
+    """
     if not version:
         return work_out()
     key = os.fsencode(about), question
@@ -35,9 +41,10 @@ def remembered(about: Path, question: str, version: str, kind: type[T], work_out
             database.execute("INSERT OR REPLACE INTO memos VALUES (?, ?, ?, ?)", [*key, version, to_exact_json(found)])
             database.execute(f"DELETE FROM memos WHERE about = ?1 AND rowid NOT IN ({latest})", key[:1])
             folders = database.execute("SELECT DISTINCT about FROM memos").fetchall()
-            database.executemany(
-                "DELETE FROM memos WHERE about = ?", [row for row in folders if not os.path.isdir(row[0])]
+            gone = (
+                row for row in folders if not os.path.isdir(row[0]) or (scope and scope.excludes(os.fsdecode(row[0])))
             )
+            database.executemany("DELETE FROM memos WHERE about = ?", gone)
 
     with_index(_TABLES, keep, timeout=0.2)
     return found

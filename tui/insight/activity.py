@@ -16,7 +16,8 @@ from tui.insight import sources
 from tui.insight.deadline import start_read
 from tui.insight.logs import Log
 from tui.insight.ownership import main_of
-from tui.insight.sources import Edited, NewLogs, OpenPlan, ProjectPlans, Requests, Sessions
+from tui.insight.plan_progress import OpenPlan, ProjectPlans, plan_progress, plans_changed
+from tui.insight.sources import Edited, NewLogs, Requests, Sessions
 from tui.records.cowork.request import Request
 from tui.records.ledger.hotspots import Hotspot
 from tui.records.plan import Finished
@@ -177,9 +178,9 @@ def _begin_work(
     asking = start_read(main / "ops", lambda: sources.requests(trees, since, now, scope), Requests(), problems)
 
     def start_plans() -> Callable[[], ProjectPlans]:
-        return start_read(main, lambda: sources.plans(trees, since, now, scope), ProjectPlans(), problems)
+        return start_read(main, lambda: plan_progress(trees, since, now, scope), ProjectPlans(), problems)
 
-    planning = start_plans() if quiet_plans or known.happened or sources.plans_changed(trees, since) else None
+    planning = start_plans() if quiet_plans or known.happened or plans_changed(trees, since) else None
 
     def wait() -> Work:
         commits, asked = committing(), asking()

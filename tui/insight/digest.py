@@ -8,7 +8,7 @@ from tui.base.plain import one_line
 from tui.base.words import count, tr
 from tui.insight.activity import Activity, Work
 from tui.insight.finished_sessions import FinishedSession, finished_sessions, result_of, task_of
-from tui.insight.plan_status import outcome, tally
+from tui.insight.plan_status import outcome
 from tui.records.cowork.status import COMPLETED
 from tui.records.sessions.session import STATES
 
@@ -155,11 +155,11 @@ def _account(activity: Activity, work: Work) -> Iterator[str]:
         yield fact(
             tr("Most edited", "編集の多いファイル"), listed(f"{s.path} {times(s.count)}" for s in work.hotspots[:3])
         )
-    for plan, item, failure in work.plans[:2]:
+    for tally, item, failure in work.plans[:2]:
         if failure:
             yield fact(tr("Verify", "検証"), outcome(failure))
         if item:
-            yield fact(f"{tr('Next in the plan', '計画の次の項目')} ({tally(plan)})", item.text)
+            yield fact(f"{tr('Next in the plan', '計画の次の項目')} ({tally})", item)
     yield from (fact(tr("Finished", "完了"), item.text) for item in work.finished[::-1][:_EACH])
     yield from (fact(tr("Commit", "コミット"), commit.subject) for commit in work.commits[::-1][:_EACH])
     yield from (fact(tr("Log", "ログ"), log.title) for log in work.logs[::-1][:_EACH])

@@ -112,7 +112,7 @@ def _of_project(work: Work) -> Iterator[_Item]:
         if commit.subject not in undone and not _NOISE.fullmatch(fold(commit.subject)):
             yield _Item("done", commit.subject, project, commit.branch)
     if work.happened:
-        yield from [_Item("next", item.text, project) for _, item, _ in work.plans if item][:1]
+        yield from [_Item("next", item, project) for _, item, _ in work.plans if item][:1]
 
 
 def _each_once(items: list[_Item]) -> list[_Item]:

@@ -15,7 +15,7 @@ from tui.insight.activity import Work
 from tui.insight.digest import counts, counts_of, listed, sessions_count, times
 from tui.insight.finished_sessions import result_of, task_of
 from tui.insight.ownership import nobodys
-from tui.insight.plan_status import outcome, tally
+from tui.insight.plan_status import outcome
 from tui.insight.review import Review
 from tui.insight.review_actions import carried
 from tui.records.chart.entries import TEXT_LIMIT, Entry
@@ -234,10 +234,10 @@ def _open(review: Review, quoted: Quote, own: Quote) -> Iterator[Line]:
     for work in review.activity.work:
         plain = review.activity.name_of(work.project)
         name = quoted(plain)
-        for plan, item, failure in work.plans if work.happened else ():
+        for tally, item, failure in work.plans if work.happened else ():
             if item:
-                label = tr(f"{name}, next in the plan ({tally(plan)})", f"{name} の計画の次の項目 ({tally(plan)})")
-                yield Line(f"{label}: {quoted(item.text)}", False, take_up(item.text, plain), work.project)
+                label = tr(f"{name}, next in the plan ({tally})", f"{name} の計画の次の項目 ({tally})")
+                yield Line(f"{label}: {quoted(item)}", False, take_up(item, plain), work.project)
             if failure:
                 text = tr(f"{name}, verify: ", f"{name} の検証: ") + outcome(failure)
                 yield Line(text, False, mend_verify(plain), work.project)

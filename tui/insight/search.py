@@ -23,7 +23,7 @@ from tui.index.sessions import search_sessions, sessions_named, turns_of
 from tui.insight.logs import Logs
 from tui.insight.ownership import main_of, nobodys
 from tui.insight.plan_status import plan_files
-from tui.records.plan.finding import modified
+from tui.records.plan.finding import is_worth_searching, modified
 from tui.records.plan.layouts import is_notes
 from tui.records.scope import Scope
 
@@ -151,7 +151,7 @@ class _Search(NamedTuple):
                     yield hit
 
     def _in_plans(self, project: Project) -> Iterator[Hit]:
-        for path in plan_files(project, self.scope, quick=True):
+        for path in plan_files(project, self.scope, quick=not is_worth_searching(project.tree, 0)):
             if self.scope.sees_notes or not is_notes(path.name):
                 yield from self._in_file(path, "plan", self._changed(path), project)
 

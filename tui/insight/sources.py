@@ -17,16 +17,13 @@ from tui.base.words import count, tr
 from tui.index.ledger import RECENT
 from tui.index.sessions import history_edits, session_projects, sessions_between
 from tui.insight.logs import Log, Logs
-from tui.insight.plan_status import best_plans
 from tui.records.cowork.request import Request, ended_between
 from tui.records.cowork.shown import may_see, shown_requests
 from tui.records.ledger.hotspots import Hotspot, hotspots
 from tui.records.ledger.read import FileEdit, edits_between
 from tui.records.location import locator
 from tui.records.logs import log_folders
-from tui.records.plan import Finished, Item, Plan, VerifyResult, finished_between, last_result
-from tui.records.plan.finding import find_plans, last_changed, modified
-from tui.records.plan.preferences import pinned_names
+from tui.records.plan.finding import modified
 from tui.records.scope import Scope
 from tui.records.sessions.session import Session, Spent
 
@@ -108,51 +105,6 @@ def new_logs(root: Path | None, since: datetime, now: datetime, scope: Scope) ->
     logs, changed = Logs(root, scope), [folder for folder in log_folders() if modified(folder) >= since.timestamp()]
     found = [log for log in logs.between(changed, since, now) if not log.of_a_session] if changed else []
     return NewLogs([log._replace(title=log.title or log.path.stem) for log in found], list(map(str, logs.problems)))
-
-
-class OpenPlan(NamedTuple):
-    plan: Plan
-    next_item: Item | None
-    failure: VerifyResult | None
-    """The last verify, if it did not pass."""
-
-
-class ProjectPlans(NamedTuple):
-    finished: Sequence[Finished] = ()
-    open: Sequence[OpenPlan] = ()
-    problems: Sequence[str] = ()
-
-
-def plans_changed(trees: Iterable[Project], since: datetime) -> bool:
-    paths = (path for each in trees for path in find_plans(each.tree, quick=True, named=pinned_names(each)))
-    return any(last_changed(path) >= since.timestamp() for path in paths)
-
-
-def plans(trees: Iterable[Project], since: datetime, now: datetime, scope: Scope) -> ProjectPlans:
-    """Each worktree has a copy of the plan. An item counts once, and the copy that is furthest along speaks."""
-    finished: dict[tuple[Path, str, int], Finished] = {}
-    copies: dict[Path, list[Plan]] = defaultdict(list)
-    problems: list[str] = []
-    for project in trees:
-        tree, alike = project.tree, Counter[tuple[Path, str]]()
-        for item in finished_between(tree, since, now, scope):
-            if scope.may_open(item.plan, tree):
-                name = item.plan.relative_to(tree), item.text
-                alike[name] += 1
-                finished[*name, alike[name]] = min(item, finished.get((*name, alike[name]), item))
-        found = best_plans(project, scope, most=1, quick=True)
-        problems += map(str, found.problems)
-        for plan in found.readable:
-            if scope.may_open(plan.path, tree):
-                copies[plan.path.relative_to(tree)].append(plan)
-    standing = []
-    for each in copies.values():
-        plan = max(each, key=lambda plan: (plan.done or 0, last_changed(plan.path)))
-        last = max(filter(None, map(last_result, each)), key=lambda result: result.at, default=None)
-        failure = last if last and not last.passed else None
-        if plan.next_item or failure:
-            standing.append(OpenPlan(plan, plan.next_item, failure))
-    return ProjectPlans(sorted(finished.values()), standing, problems)
 
 
 class Requests(NamedTuple):

@@ -11,7 +11,7 @@ from tui.base.project import Project
 from tui.base.words import span, tr
 from tui.insight.action_phrases import answer_session, look_over, mend_verify, read_result_of, restart_session, take_up
 from tui.insight.activity import Activity, Work
-from tui.insight.plan_status import tally, verdict
+from tui.insight.plan_status import verdict
 from tui.records.cowork.status import COMPLETED
 
 MANY_EDITS = 8
@@ -69,10 +69,9 @@ def _failures(activity: Activity, work: Work) -> Iterator[Suggestion]:
 
 
 def _plan_items(activity: Activity, work: Work) -> Iterator[Suggestion]:
-    upcoming = [(plan, item) for plan, item, _ in work.plans if item and item.text]
-    for plan, item in upcoming[:1]:
-        name, text = activity.name_of(work.project), one_line(item.text)
-        reason = tr(f"next in the plan, {tally(plan)}", f"計画の次の項目、{tally(plan)}")
+    for tally, item, _ in [plan for plan in work.plans if plan.next_item][:1]:
+        name, text = activity.name_of(work.project), one_line(item)
+        reason = tr(f"next in the plan, {tally}", f"計画の次の項目、{tally}")
         yield Suggestion(f"plan:{work.project.main}:{text}", take_up(text, name), reason, work.project)
 
 

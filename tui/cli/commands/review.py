@@ -25,7 +25,7 @@ def command(invocation: Invocation, date: tuple[str, ...], day: bool, week: bool
     if day and week:
         raise click.UsageError(tr("give --day or --week, not both", "--day と --week はどちらか一方を指定してください"))
     now = clock.now()
-    period = (week_of if week else day_of)(clock.parse_day(" ".join(date), now.date()))
+    period = (week_of if week else day_of)(clock.parse_day(" ".join(date), now.date()) if date else now.date())
     root, scope = invocation.root, Scope(invocation.settings, "team" if share else "user")
     report = with_histories(invocation.settings, lambda: review(root, period, now, scope, project))
     say((shared_markdown(report) if share else markdown(report)).rstrip())
