@@ -202,7 +202,7 @@ async def test_a_second_opinion_on_an_action_from_a_project_is_asked_in_that_pro
     edited(day.api / "src/client.ts", at(14))
     with time_machine.travel(at(16).timestamp()):
         async with open_app(day.root) as user:
-            await user.sees("1 edit: api")
+            await user.sees("32 edits: api")
             await pick(user, "Stuck", "Nothing to add", HELP[2])
             await saves(user)
     assert (len(opinions(day.web)), opinions(day.api)) == (1, [])

@@ -7,7 +7,7 @@ from itertools import islice
 from tests.benchmarks.harness import Row, side_by_side
 from tests.support.year import PER_YEAR, RARE, _chart
 from tui.base import clock
-from tui.companion.checkin.recalling import Recall
+from tui.companion.recalling import Recall
 
 TYPED = f"the cache looked slow again after the retry change。{RARE}を入れたら再試行の間隔がおかしくなりました"
 

@@ -65,7 +65,14 @@ def test_the_root_is_found_in_the_documented_order(home):
 def test_status_has_the_documented_fields(root):
     found = status()
     assert timedelta() < datetime.fromisoformat(found.pop("next_slot")) - datetime.now().astimezone() < timedelta(1)
-    assert found == {"next_action": "Write the login tests", "waiting": False, "memos": 1, "cowork_pending": 0}
+    assert found == {
+        "next_action": "Write the login tests",
+        "waiting": False,
+        "memos": 1,
+        "cowork_pending": 0,
+        "agents_waiting": 0,
+        "agents_working": 0,
+    }
     itako("cowork", "new", "Look", cwd=root)
     assert status()["cowork_pending"] == 1
 

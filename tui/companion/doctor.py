@@ -11,8 +11,8 @@ from tui.base.problem import naming, tilde
 from tui.base.settings import Settings
 from tui.base.state import StateFile
 from tui.base.words import tr
+from tui.companion.chart_cache import ChartCache
 from tui.companion.chart_warnings import chart_warnings, vanished_line, vanished_remedy
-from tui.companion.checkin.chart_cache import ChartCache
 from tui.companion.checkin.timekeeping import coming
 from tui.records.chart.chart import read_chart
 from tui.records.chart.folder import drive_problem

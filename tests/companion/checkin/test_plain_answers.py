@@ -5,6 +5,7 @@ import pytest
 from tests.support.charts import ENGLISH, JAPANESE, Sitting, at, bodies, chart_of, make_root, text_of
 from tests.support.home import repository, write
 from tests.support.plans import edited
+from tests.support.sessions import Transcript
 from tui.companion.checkin.commands import Memo, Reword, SaveNext, SetAction, Skip, Talk, Undo
 from tui.companion.checkin.lists import put_entry
 from tui.records.chart.talks import talk_turns
@@ -275,3 +276,13 @@ class TestTheDigest:
         user.do(Skip())
         user.do(Talk())
         assert "a.py 2x" in self.told(user)
+
+
+def test_a_finished_session_is_offered_as_the_account_so_that_reporting_needs_no_typing(root, home):
+    session = Transcript(repository(home / "api"), at=at("10:00"))
+    session.prompt("Clamp the jitter").reply("2 tests still fail.")
+    user = Sitting(root)
+    user.catch_up()
+    user.pick("Clamp the jitter: 2 tests still fail.", "Partly done", "Carry on with it", "Save")
+    assert next(chart_of(root).history())[1:3] == ("partly", "Clamp the jitter: 2 tests still fail.")
+    assert next(chart_of(root).history()).projects == ("~/api",)

@@ -22,10 +22,10 @@ from tui.checkin.voice import Scene
 from tui.companion.checkin import commands, saving, timing
 from tui.companion.checkin.digest_window import digest_window, is_final
 from tui.companion.checkin.dispatch import carry_out
-from tui.companion.checkin.recalling import Recall
 from tui.companion.checkin.steps import Steps
 from tui.companion.checkin.view import StepResult, View
 from tui.companion.checkin.viewing import Asides, view_of
+from tui.companion.recalling import Recall
 from tui.records.chart import vanished
 from tui.records.chart.backups import keep_backup
 from tui.schedule import journal as slots

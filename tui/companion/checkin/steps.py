@@ -14,9 +14,9 @@ from tui.checkin.parts import edited_part
 from tui.checkin.plain_answers import meaning
 from tui.checkin.state import ENDINGS, CheckIn, Choice, Digest, Draft, Marks, Question, Step, Turn
 from tui.checkin.voice import Reply, Scene
+from tui.companion.chart_cache import ChartCache
 from tui.companion.checkin import saving, timekeeping
 from tui.companion.checkin.answered import newest_entry
-from tui.companion.checkin.chart_cache import ChartCache
 from tui.companion.checkin.lists import put_entry
 from tui.companion.checkin.memos import add_memo, due_memos
 from tui.companion.checkin.open_check_ins import OpenCheckIns, check_ins_path
@@ -24,6 +24,8 @@ from tui.records.chart.entries import Entry, tidy
 from tui.schedule import journal as slots
 from tui.schedule.journal import Journal, journal_path
 from tui.voices import builtin
+
+_MOST_CHOICES = 12
 
 
 class Steps:
@@ -172,10 +174,19 @@ class Steps:
         """Offers that come after their question go below its choices, so that no number changes."""
         if (current := self.current()) and current.draft.step in ("progress", "account", "next"):
             known = current.question.choices
-            if not any(choice.suggestion or choice.move == "opinion" for choice in known):
-                fresh = self.asked(current).question.choices
-                late = [choice for choice in fresh if choice.suggestion or choice.move == "opinion"]
-                self.put(replace(current, question=replace(current.question, choices=(*known, *late))))
+            shown = {choice.suggestion or choice.move for choice in known}
+            offers = (
+                choice
+                for choice in self.asked(current).question.choices
+                if choice.suggestion or choice.move == "opinion"
+            )
+            late = [choice for choice in offers if (choice.suggestion or choice.move) not in shown]
+            self.put(
+                replace(
+                    current,
+                    question=replace(current.question, choices=(*known, *late[: max(0, _MOST_CHOICES - len(known))])),
+                )
+            )
 
     def _advanced(self, check_in: CheckIn, choice: Choice, typed: str, now: datetime) -> CheckIn:
         draft = machine.advance(check_in.draft, choice)

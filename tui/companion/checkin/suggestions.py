@@ -5,19 +5,25 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from tui.agents.refresh import refresh
+from tui.agents.sessions import live_sessions
 from tui.base import places
+from tui.base.plain import one_line
 from tui.base.problem import tilde
 from tui.base.settings import Settings
 from tui.base.state import KeptState
 from tui.checkin.state import CheckIn, Choice
 from tui.insight.activity import Activity, gather
 from tui.insight.digest import digest
+from tui.insight.finished_sessions import finished_sessions
 from tui.insight.suggestions import suggestions
 from tui.records.chart.entries import Entry
 from tui.records.scope import Scope
 
 MOST_SUGGESTIONS = 3
 PASSES = 2
+_FOR_HISTORIES = 0.3
+"""Seconds. A first read goes on elsewhere."""
 _REMEMBERED = 500
 
 
@@ -35,7 +41,20 @@ def _passes(root: Path) -> KeptState[dict[str, int]]:
 
 
 def collect(root: Path, settings: Settings, since: datetime, until: datetime, action: Entry | None) -> SinceLastCheckIn:
-    activity = gather(root, since, until, Scope(settings))
+    scope = Scope(settings)
+    refresh(settings, until, seconds=_FOR_HISTORIES)
+    activity = gather(root, since, until, scope, live=live_sessions(scope, until))
+    accounts = tuple(
+        Choice(
+            one_line(each.account, 120),
+            "account",
+            each.account,
+            activity.name_of(each.project),
+            suggestion=":".join(each.key),
+            projects=(tilde(each.project.main),),
+        )
+        for each in finished_sessions(activity)[:MOST_SUGGESTIONS]
+    )
     passes = _passes(root).read()
     choices = [
         Choice(
@@ -50,7 +69,11 @@ def collect(root: Path, settings: Settings, since: datetime, until: datetime, ac
         if passes.get(found.key, 0) < PASSES
     ]
     return SinceLastCheckIn(
-        activity, tuple(digest(activity)), tuple(choices[:MOST_SUGGESTIONS]), (), _workplace(root, action, activity)
+        activity,
+        tuple(digest(activity)),
+        tuple(choices[:MOST_SUGGESTIONS]),
+        accounts,
+        _workplace(root, action, activity),
     )
 
 
@@ -69,7 +92,12 @@ def note_passes(root: Path, check_in: CheckIn) -> None:
     """At a save. One that was taken has done its work, and does not come again either."""
     # A row that is made the action answers a question which was never on the screen.
     seen = (turn.question for turn in check_in.turns if turn.typed or turn.choice in turn.question.choices)
-    shown = {choice.suggestion: choice for question in seen for choice in question.choices if choice.suggestion}
+    shown = {
+        choice.suggestion: choice
+        for question in seen
+        for choice in question.choices
+        if choice.suggestion and choice.move == "action"
+    }
 
     def counted(old: dict[str, int]) -> dict[str, int]:
         taken = check_in.draft.action

@@ -1,18 +1,10 @@
-"""Skipping, postponing and being away. Each returns the line to show, for a key and a command alike."""
+"""Skipping and postponing. Each returns the line to show, for a key and a command alike."""
 
-import re
-from collections.abc import Sequence
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from tui.base.clock import parse_when
 from tui.base.problem import Problem
 from tui.base.state import StateFile
 from tui.base.words import short_day, tr
-from tui.records.chart.absences import Absence, absence_between, write_absence
-from tui.records.chart.chart import Chart
-from tui.records.chart.edits import ChartEdit
-from tui.records.chart.store import edit_chart
 from tui.schedule import journal as slots
 from tui.schedule.journal import Journal, Skip
 from tui.schedule.timetable import Timetable
@@ -59,46 +51,3 @@ def remind_later(file: StateFile[Journal], length: timedelta, now: datetime) -> 
     file.update(lambda old: slots.postponed(old, length, now))
     at = when(now + length, now)
     return tr(f"I will come back at {at}.", f"{at} にもう一度お知らせします。")
-
-
-def split_dates(typed: str) -> list[str]:
-    return re.split(r"\s*(?:[~〜～]|から|\sto\s|\s-\s)\s*", typed.strip().removesuffix("まで"), maxsplit=1)
-
-
-def go_away(root: Path, dates: Sequence[str], now: datetime) -> str:
-    """`dates` is the last day, or the first and the last."""
-    first = parse_when(dates[0], now.date(), ahead=True) if len(dates) > 1 else now
-    absence = absence_between(
-        first, parse_when(dates[-1], first.date() if isinstance(first, datetime) else first, ahead=True)
-    )
-    if absence.end <= max(absence.start, now.replace(tzinfo=None)):
-        raise Problem(
-            tr(
-                "that absence ends before it starts, or is over already; check the dates",
-                "終わりが始まりより前か、すでに過ぎています。日付を確認してください",
-            )
-        )
-
-    def wanted(chart: Chart) -> list[ChartEdit]:
-        known = absence in chart.absences.values()
-        return [] if known else [ChartEdit("away", None, write_absence(absence, chart.language))]
-
-    return tr("Away: ", "不在: ") + write_absence(absence, edit_chart(root, wanted).language).body
-
-
-def absences_ahead(chart: Chart, now: datetime) -> dict[str, Absence]:
-    naive = now.replace(tzinfo=None)
-    return {entry.body: absence for entry, absence in chart.absences.items() if absence and absence.end > naive}
-
-
-def come_back(root: Path, now: datetime) -> str:
-    """Remove every absence that is not over, and name each, since a line may hold the user's own words."""
-    cleared: list[str] = []
-
-    def wanted(chart: Chart) -> list[ChartEdit]:
-        cleared[:] = absences_ahead(chart, now)
-        return [ChartEdit("away", entry, None) for entry in chart.entries("away") if entry.body in cleared]
-
-    edit_chart(root, wanted)
-    lines = [tr("Cleared: ", "取り消しました: ") + line for line in cleared]
-    return "\n".join(lines) or tr("No absence is planned.", "不在の予定はありません。")

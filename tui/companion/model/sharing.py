@@ -11,7 +11,7 @@ from tui.base.problem import tilde
 from tui.base.settings import Settings, change_setting
 from tui.base.words import tr
 from tui.checkin.state import Marks
-from tui.companion.checkin.recalling import Recall
+from tui.companion.recalling import Recall
 from tui.insight.activity import Activity
 from tui.insight.digest import facts
 from tui.insight.search import Hit, search

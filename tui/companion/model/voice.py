@@ -10,10 +10,10 @@ from tui.base.threads import off_loop
 from tui.base.words import tr
 from tui.checkin.state import CheckIn
 from tui.checkin.voice import Reply, Scene
-from tui.companion.checkin.chart_cache import ChartCache
-from tui.companion.checkin.recalling import Recall
+from tui.companion.chart_cache import ChartCache
 from tui.companion.model import usage
 from tui.companion.model.sharing import SharedKnowledge
+from tui.companion.recalling import Recall
 from tui.insight.activity import Activity
 from tui.voices import backends, model
 from tui.voices.backends import Backend, Usage

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,14 +25,6 @@ class Absence(NamedTuple):
     def covers(self, moment: datetime) -> bool:
         naive = moment.replace(tzinfo=None)
         return self.start <= naive < self.end and not any(gap.start <= naive < gap.end for gap in self.gaps)
-
-
-def absence_between(first: date | datetime, last: date | datetime) -> Absence:
-    """A bare date counts whole."""
-    start = first if isinstance(first, datetime) else datetime.combine(first, time.min)
-    end = last if isinstance(last, datetime) else datetime.combine(last, time.min) + DAY
-    start, end = (moment.replace(tzinfo=None, second=0, microsecond=0) for moment in (start, end))
-    return Absence(start, end)
 
 
 def read_absence(line: str) -> Absence | None:
