@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.home import ITAKO, configure, git, itako, repository, write
 from tests.support.ledger import record, recorded
-from tests.support.plans import commit
+from tests.support.plans import checklist, commit
 from tests.support.scope import scope_of
 from tests.support.sessions import Transcript, listed, stored_bytes
 from tui.agents.hooks.session import handle
@@ -257,6 +257,29 @@ def test_a_deleted_project_keeps_only_its_sessions_short_records(home, tree):
     refresh(Settings(), clock.now() + timedelta(days=31))
     assert b"Private words" not in stored_bytes() and not known_worktrees()
     assert listed()["s1"]["edits"] == 1
+
+
+def test_what_was_noted_of_the_plans_and_logs_of_a_deleted_project_goes_after_a_month(home, tree):
+    def noted():
+        return sorted(
+            path.parent.name
+            for path in places.state_folder().rglob("*")
+            if path.name.startswith(("api", "PLAN")) and path.is_file()
+        )
+
+    write(tree / "PLAN.md", checklist("x "))
+    itako("plan", "verify", cwd=tree)
+    log = itako("logs", "save", "api.md", "Words", cwd=tree).stdout.strip()
+    hook("SessionStart", tree)
+    before = noted()
+    refresh(Settings(), clock.now() + timedelta(days=31))
+    assert noted() == before and {"api", "plans", "verify"} <= set(before)
+    shutil.rmtree(tree)
+    os.unlink(log)
+    refresh(Settings(), clock.now() + timedelta(days=10))
+    assert noted() == before
+    refresh(Settings(), clock.now() + timedelta(days=40))
+    assert noted() == []
 
 
 def released_state(tree, name, **fields):

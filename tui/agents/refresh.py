@@ -107,6 +107,11 @@ class _Filler:
         found |= _sources_of(status for status in statuses if status.history)
         self._drop_gone(known.keys() - found.keys(), listed)
         done = self._read([each for key, each in found.items() if known.get(key) != each[1].version])
+        if not has_flag(self._database, pruned := f"pruned {self._now:%Y-%W}"):
+            from tui.index.pruning import prune
+
+            prune(self._database, self._now)
+            set_flag(self._database, pruned)
         upkeep.tidy(self._database, self._store, self._settings, self._now)
         result = self._finish(done, statuses, lambda _: True, (), git_timeout=5)
         if result.done and not has_flag(self._database, "filled"):
