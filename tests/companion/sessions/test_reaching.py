@@ -2,11 +2,12 @@
 
 import os
 import shlex
+import shutil
 from datetime import timedelta
 
 import pytest
 
-from tests.support.home import eventually, itako
+from tests.support.home import ITAKO, eventually, itako
 from tests.support.scope import scope_of
 from tests.support.sessions import Transcript, start_agent, write_status  # noqa: F401
 from tests.support.tmux import Tmux
@@ -87,4 +88,11 @@ def test_a_pane_in_view_is_told_after_two_minutes_or_when_the_user_leaves_it(ser
         assert due(notices, now + timedelta(seconds=11)) == ("1 agent session needs you", 10)
         assert due(notices, now + timedelta(seconds=115)) == ("", 5)
         assert due(notices, now + timedelta(seconds=121)) == ("1 agent session needs you", None)
-        assert itako("jump") and current(server) == second
+
+        server.run("bind-key", "a", "run-shell", "-b", f"{shlex.quote(ITAKO)} jump || true")
+        terminal.press("C-b", "a")
+        eventually(lambda: current(server) == second)
+        server.run("set-option", "-g", "display-time", "0")
+        shutil.rmtree(home / ".claude/sessions")
+        terminal.press("C-b", "a")
+        terminal.shows("no session needs you")

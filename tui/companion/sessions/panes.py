@@ -94,6 +94,11 @@ def jump_to_next(sessions: Sequence[Session]) -> Session | None:
     return session
 
 
+def show_in_tmux(fixed_words: str) -> None:
+    """In its status line. Nobody else's text may go there, since tmux would expand it."""
+    _tmux("display-message", f"itako-tui: {fixed_words}")
+
+
 def _select(pane: Pane) -> None:
     if _tmux("select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id) is None:
         raise Problem(tr(f"tmux: pane {pane.id} has gone", f"tmux: ペイン {pane.id} はもうありません"))
