@@ -195,6 +195,12 @@ def test_a_bad_or_endless_line_costs_only_itself(tree, line, monkeypatch):
     assert said(read()["s1"]) == [("prompt", "Before"), ("reply", "After")]
 
 
+def test_a_count_of_another_shape_does_not_cost_the_reply(tree):
+    usage = {"input_tokens": 100.0, "output_tokens": "20"}
+    Transcript(tree).prompt("Go").add("assistant", message={"id": "m", "content": "Done", "usage": usage})
+    assert [(each["last_message"], each["tokens"]["input"]) for each in listed().values()] == [("Done", 100)]
+
+
 def test_half_an_emoji_and_bytes_that_are_not_utf8_are_mended(tree):
     talk = Transcript(tree).prompt("cut \ud83d").reply("BYTES")
     write(talk.path, talk.path.read_bytes().replace(b"BYTES", b"a\xffb"))

@@ -19,6 +19,7 @@ _NOTICE = "<task-notification>"
 _ECHOES = ("<command-name>", "<local-command-", "<bash-")
 _ADDED = ("<ide_opened_file>", "<ide_selection>", "<system-reminder>")
 _COMMAND_PART = re.compile(r"(?s)<command-(name|args)>(.*?)</command-\1>")
+_USUAL_LINE = 500
 _LAST_WITH_SUMMARIES = [2, 1, 114]
 
 
@@ -44,7 +45,7 @@ def read_on(source: Source, stored: bytes) -> Reading:
     for record in lines.records:
         reader.take(record)
     if not reader.understood and not cursor.outline.last_at:
-        cursor.outline.unknown_lines += len(lines.records)
+        cursor.outline.unknown_lines += len(lines.records) or lines.size // _USUAL_LINE
     question = cursor.calls.put_aside()
     cursor.outline.question = question and msgspec.structs.replace(question, text=captured_line(question.text))
     cursor.place = lines.place
@@ -169,11 +170,10 @@ class _Reader:
 
     def _count(self, message: Message, at: float) -> None:
         """Each block of a reply is a record of its own, with the reply's usage so far."""
-        if (usage := message.usage) and (key := message.id):
-            cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
-            old, output = self.usage.get(key), usage.output_tokens or 0
-            if not old or output > old.output:
-                self.usage[key] = Usage(key, old.at if old else at, (usage.input_tokens or 0) + cached, output)
+        if message.usage and (key := message.id):
+            old, counts = self.usage.get(key), message.usage.counts
+            if not old or counts[1] > old.output:
+                self.usage[key] = Usage(key, old.at if old else at, *counts)
 
 
 def _typed(blocks: list[Block]) -> str:

@@ -1,12 +1,12 @@
 """The lines of Claude Code's transcripts. The format is internal, so every field is optional and the rest ignored."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
-_Count = Annotated[int, msgspec.Meta(ge=0, le=2**40)] | None
+_MOST_TOKENS = 2**40
 _EARLIEST, _LATEST = 1e9, 4e9
 
 
@@ -55,10 +55,17 @@ class Block(Struct, gc=False):
 
 
 class Usage(Struct, gc=False):
-    input_tokens: _Count = None
-    cache_creation_input_tokens: _Count = None
-    cache_read_input_tokens: _Count = None
-    output_tokens: _Count = None
+    input_tokens: Any = None
+    cache_creation_input_tokens: Any = None
+    cache_read_input_tokens: Any = None
+    output_tokens: Any = None
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """In and out. A count of another shape must not cost the reply that it came with."""
+        given = self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens, self.output_tokens
+        *inputs, output = [int(n) if isinstance(n, int | float) and 0 < n < _MOST_TOKENS else 0 for n in given]
+        return sum(inputs), output
 
 
 class Message(Struct, gc=False):
