@@ -1,7 +1,9 @@
 import os
 from pathlib import Path
 
-from tests.support.home import git, itako, repository, write
+import pytest
+
+from tests.support.home import configure, git, itako, repository, write
 
 
 def test_logs_lists_the_newest_with_titles_and_filters_after_the_stamp(home):
@@ -34,3 +36,36 @@ def test_what_is_not_a_log_is_refused(home):
     assert "binary" in itako("logs", "read", "a.png", status=1).stderr
     assert "no such log" in itako("logs", "read", "missing", status=1).stderr
     assert "nothing to save" in itako("logs", "save", "x.md", status=1).stderr
+
+
+@pytest.mark.parametrize("make", [repository, lambda folder: write(folder / "a.txt", "").parent], ids=["git", "plain"])
+@pytest.mark.parametrize("names", [("clientA/api", "clientB/api"), ("人事", "会計")])
+def test_a_log_that_names_another_project_is_neither_listed_nor_read(home, make, names):
+    theirs, ours = (make(home / name) for name in names)
+    saved = itako("logs", "save", "report-b.md", "# Ours", cwd=ours).stdout
+    path = Path(itako("logs", "save", "report-a.md", "# Theirs", cwd=theirs).stdout.strip())
+    write(path.with_name("report-c.md"), f"---\nproject: {theirs}\n---\n# Theirs, after an editor")
+    write(path.with_name("by-hand.md"), "# Anybody's")
+    assert Path(saved).parent == path.parent
+    assert sorted(itako("logs", "2", cwd=ours).stdout.splitlines()) == ["by-hand.md  Anybody's", "report-b.md  Ours"]
+    assert itako("logs", "read", "report", cwd=ours).stdout == "# Ours\n"
+    for name in ("report-a", "report-c.md", path):
+        assert "another project" in itako("logs", "read", name, cwd=ours, status=1).stderr
+
+
+def test_a_repository_reads_no_other_log_folder_and_no_link_to_the_chart(home):
+    api, other = repository(home / "api"), write(home / "cclogs/web/a.md", "# Web")
+    (write(home / "cclogs/api/b.md", "# Api").parent / "link.md").symlink_to(write(home / "chart.md", "# Private"))
+    assert itako("logs", cwd=api).stdout == "b.md  Api\n"
+    for name in (other, "../web/a.md", "link.md"):
+        itako("logs", "read", name, cwd=api, status=1)
+
+
+def test_an_excluded_projects_logs_are_not_shown_and_what_is_saved_is_kept_word_for_word(home):
+    api, text = repository(home / "Clients/api"), "# Key\n\nghp_" + "a1B2" * 9 + "\n"
+    path = itako("logs", "save", "a.md", text, cwd=api).stdout.strip()
+    assert Path(path).read_text() == itako("logs", "read", "a.md", cwd=api).stdout == text
+    configure('[ledger]\nexclude = ["~/clients/**"]')
+    assert itako("logs", cwd=api).stdout == ""
+    for folder in (api, home):
+        assert "excluded" in itako("logs", "read", path, cwd=folder, status=1).stderr

@@ -14,17 +14,23 @@ import pytest
 from tests.support.home import write
 from tests.support.plans import at, commit, edited, save
 from tests.support.scope import scope_of
+from tests.support.sessions import Transcript
 from tests.support.working_day import change, log, project
 from tui.agents.briefing import briefing_in
+from tui.agents.refresh import refresh
 from tui.base.project import project_at
+from tui.base.settings import Settings
 from tui.companion.cowork import requests as cowork
 from tui.index.ledger import covered_projects
+from tui.index.sessions import sessions_between, turns_of
 from tui.insight.activity import gather
 from tui.insight.digest import digest, facts
+from tui.insight.finished_sessions import finished_sessions
 from tui.insight.log_owners import ProjectLogs
 from tui.insight.logs import Logs
 from tui.insight.plan_status import best_plans, latest_progress
 from tui.insight.review import day_of, review
+from tui.insight.review_share import shared_markdown
 from tui.insight.review_text import markdown
 from tui.insight.search import search
 from tui.insight.suggestions import suggestions
@@ -80,9 +86,12 @@ def world(home):
     own = trees["own"]
     edited(own / "needle-excluded-file.pem", at(9), times=20)
     change(own, "prod.pem", at(9, 30), "needle-excluded-commit")
-    log(own, "b.md", "# needle-excluded-title keys/prod.pem\n", at(10))
+    log(own, "b.md", "# needle-excluded-log keys/prod.pem\n", at(10))
     save_at(save_report("reviewer", "a1", "# needle-private-log", project_at(own), at(10), chart=True), at(10))
     answered(own, "needle-private", private=True)
+    reader = Transcript(own, "chart", at(9)).title("needle-private-title").prompt("Sum up my week")
+    reader.call("Read", file_path=str(root / "chart.md")).result().reply("needle-private-reply")
+    refresh(Settings(), NOW)
     return World(root, list(trees.values()))
 
 
@@ -96,6 +105,7 @@ def fill(tree, name):
     edited(tree / f"{name}-edit.py", at(9), times=10)
     log(tree, "a.md", f"# {name}-log {KEY}\n", at(10))
     answered(tree, name)
+    Transcript(tree, name, at(9)).title(f"{name}-title").prompt(f"{name}-prompt {KEY}").reply(f"{name}-reply {KEY}")
 
 
 def answered(tree, name, **options):
@@ -112,6 +122,10 @@ def activity(world, scope):
     return gather(world.root, START, NOW, scope)
 
 
+def reviewed(world, scope):
+    return review(world.root, day_of(date(2026, 8, 10)), NOW, scope)
+
+
 def found(world, scope):
     return [(hit.line, hit.entry) for hit in search(world.root, "needle", NOW, scope)]
 
@@ -126,16 +140,29 @@ def of_one_project(read):
     return lambda world, scope: read(world, scope) if scope.project else None
 
 
-ACTIVITY = "edit commit ticked item log request"
+ACTIVITY = "edit commit ticked item log request title reply"
 # Each with the kinds that it gives.
 READERS = {
-    "search": (found, "memo markedmemo action account finding note moved talk ticked item progress result log commit"),
+    "search": (
+        found,
+        "memo markedmemo action account finding note moved talk "
+        "ticked item progress result log commit title prompt reply",
+    ),
     "facts": (lambda w, s: facts(activity(w, s), 100_000), ACTIVITY),
     "digest": (lambda w, s: digest(activity(w, s)), ""),
     "suggestions": (lambda w, s: [each.action for each in suggestions(activity(w, s))], "edit item request"),
     "review": (
-        lambda w, s: markdown(review(w.root, day_of(date(2026, 8, 10)), NOW, s)),
+        lambda w, s: markdown(reviewed(w, s)),
         f"{ACTIVITY} memo markedmemo action account finding",
+    ),
+    "shared review": (
+        lambda w, s: shared_markdown(reviewed(w, s)) if s.audience == "team" else None,
+        "action commit ticked item title",
+    ),
+    "finished sessions": (lambda w, s: finished_sessions(activity(w, s)), "title reply"),
+    "sessions": (
+        lambda w, s: [(repr(each), turns_of(each, s)) for each in sessions_between(START, NOW, s)],
+        "title prompt reply",
     ),
     "ledger": (lambda w, s: list(edits_between(START, NOW, s)), "edit"),
     "hotspots": (lambda w, s: TodaysHotspots(s).refresh(NOW), "edit"),
@@ -147,19 +174,22 @@ READERS = {
     "results": (results, "result"),
     "plans": (lambda w, s: [repr(best_plans(project_at(tree), s).readable) for tree in w.trees], "ticked item"),
     "progress": (
-        lambda w, s: [latest_progress(project_at(tree), None, s) for tree in w.trees if s.sees_notes],
+        lambda w, s: [latest_progress(project_at(tree), None, s) for tree in w.trees],
         "progress",
     ),
-    "briefing": (of_one_project(lambda w, s: briefing_in(s.project.tree, s.settings, NOW, seconds=60)), "item"),
+    "briefing": (
+        of_one_project(lambda w, s: briefing_in(s.project.tree, s.settings, NOW, seconds=60)),
+        "item title reply",
+    ),
 }
 
-OF_A_PROJECT = {"edit", "commit", "ticked", "item", "progress", "log", "request", "result"}
+OF_A_PROJECT = {"edit", "commit", "ticked", "item", "progress", "log", "request", "result", "title", "prompt", "reply"}
 OF_THE_CHART = {"memo", "action", "account", "finding", "note", "talk"}
-FOR_A_TEAM = {"action", "edit", "commit", "ticked", "item"}
+FOR_A_TEAM = {"action", "edit", "commit", "ticked", "item", "title"}
 EVERYTHING = {
     *((whose, kind) for whose in ("own", "other") for kind in (*OF_A_PROJECT, "action")),
     *(("chart", kind) for kind in OF_THE_CHART),
-    *(("private", kind) for kind in ("log", "request", "result")),
+    *(("private", kind) for kind in ("log", "request", "result", "title", "reply")),
     ("other", "moved"),
     ("excluded", "markedmemo"),  # The user's own chart is never filtered for them.
 }

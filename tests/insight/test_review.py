@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited
 from tests.support.scope import scope_of
+from tests.support.sessions import Transcript
 from tests.support.working_day import CHART, change, log, play, project
 from tests.support.year import fill_home
 from tui.base import places, words
@@ -155,3 +156,58 @@ def test_a_week_of_generated_use_adds_up(home):
     assert sum(len(work.commits) for work in week.activity.work) == 49 + 20
     assert len(week.actions) == len(list(read_chart(root / "chart.md").history())) == 24
     assert week.problems == []
+
+
+def test_the_week_leads_with_actions_then_findings_then_sessions_by_task(home):
+    api = project(home / "api")
+    write(
+        home / "chart.md",
+        "### Memos\n- 2026-08-11(Tue) 09:00 noted:\n  Dentist\n"
+        "### Waiting\n- 2026-08-11(Tue) 18:00 set:\n  The nightly run\n"
+        "### Findings\n- 2026-08-11(Tue) 10:00 noted:\n  The rate was ten times too high\n### History\n"
+        "- Aug 11, 2026 09:00 set → Aug 11, 2026 13:00 reviewed:\n  Clamp the jitter\n  → done: capped at 30 s\n"
+        "- 2026-08-10(Mon) 13:00 set → 2026-08-11(Tue) 09:00 reviewed:\n  Clamp the jitter\n  → partly\n"
+        "- 2026-08-10(Mon) 09:00 set → 2026-08-10(Mon) 13:00 reviewed:\n  Clamp the jitter\n  → partly\n",
+    )
+    first = Transcript(api, "a", at(9, day=7)).title("Clamp the jitter").prompt("Go").wait(540).reply("Last week.")
+    first.at = at(9)
+    first.prompt("Go on").wait(540).reply("## Result\n\n**2 tests** still fail")
+    Transcript(api, "b", at(10)).prompt("Why 429?").wait(60).error("Credit balance is too low")
+    Transcript(api, "c", at(9, day=1)).prompt("Left open").reply("Yes").wait(86400 * 20).prompt("Back").reply("Hello")
+    blocks = itako("review", "--week", "Aug", "10", "2026").stdout.split("\n\n")
+    assert blocks[1:] == [
+        "## What I meant to do, and what came of it",
+        "- Mon Aug 10 09:00 Clamp the jitter → partly (2x) → done\n    - capped at 30 s",
+        "## Findings",
+        "- Tue Aug 11 10:00 The rate was ten times too high",
+        "## Agent sessions",
+        "- api: 2 sessions, 9m, 100 tokens in, 20 out\n"
+        "    - Clamp the jitter (9m, 100 tokens in, 20 out): 2 tests still fail\n"
+        "    - Why 429?: failed (Credit balance is too low)",
+        "## Memos",
+        "- Tue Aug 11 09:00 Dentist",
+        blocks[-2],
+        "- Waiting: The nightly run\n",
+    ]
+
+
+def test_an_entry_in_another_spelling_is_found_below_years_of_ours(home):
+    ours = "".join(f"- 2025-01-{day:02}(Mon) 09:00 set:\n  Old\n" for day in range(1, 29)) * 10
+    write(home / "chart.md", f"### History\n{ours}- 10 August 2026 09:00 set:\n  Typed by hand\n{ours}")
+    assert [past.action for past in report(home).actions] == ["Typed by hand"]
+
+
+@pytest.mark.parametrize("form", [[], ["--share"]], ids=["private", "shared"])
+def test_one_project_is_reviewed_alone_by_its_name_or_a_folder(home, form):
+    day = play(home)
+    marked = "reviewed: <!-- itako:from ~/api -->\n  Profile"
+    write(day.root / "chart.md", CHART.replace("reviewed:\n  Profile", marked).replace("retry tests", "web page"))
+    command = ("--root", day.root, "review", "2026-08-10", *form, "--project")
+    api = itako(*command, "api").stdout
+    assert api == itako(*command, ".", cwd=day.worktree).stdout
+    assert "(api)\n" in api and "Profile the client" in api and "Retry on 429" in api and "web" not in api
+    web = itako(*command, day.web).stdout
+    assert "Write the web page" in web and "Align the header" in web and "api" not in web and "Profile" not in web
+    assert "no such project" in itako(*command, "mobile", status=1).stderr
+    edited(project(home / "old/web") / "a.py", at(9))
+    assert "~/old/web" in itako(*command, "web", status=1).stderr

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited, save
 from tests.support.scope import scope_of
-from tests.support.working_day import CHART, finished_request, log, play, project
+from tests.support.sessions import Transcript
+from tests.support.working_day import CHART, change, finished_request, log, play, project
 from tui.base import places
 from tui.base.matching import around, fold, matching_lines, spans, terms_of
-from tui.insight.search import search, text_of
+from tui.insight.search import line_of, search, text_of
 
 
 def found(root, words, *globs, **options):
@@ -190,3 +191,25 @@ def test_a_log_that_changes_or_goes_is_never_found_as_it_was(home):
     shutil.rmtree(path.parent)
     assert lines(home, "omega") == []
     assert not [file for file in places.cache_folder().iterdir() if b"omega" in file.read_bytes()]
+
+
+def test_sessions_and_commits_are_found_with_their_ids_and_open_at_the_line(home):
+    api = project(home / "api")
+    write(home / "chart.md", CHART)
+    sha = change(api, "a.py", at(10), "認証の期限を直す")
+    talk = (
+        Transcript(api, "11112222-3333", at(9))
+        .title("Login")
+        .prompt("まず\n認証を調べて")
+        .reply("認証は期限切れでした")
+    )
+    assert itako("search", "認証").stdout.splitlines() == [
+        "2026-08-10  session  ~/api:11112222  認証は期限切れでした",
+        "2026-08-10  session  ~/api:11112222  認証を調べて",
+        f"2026-08-10  commit  ~/api:{sha[:8]}  認証の期限を直す",
+    ]
+    assert [hit["id"] for hit in json.loads(itako("search", "認証", "--json").stdout)] == [talk.id, talk.id, sha]
+    for hit in found(home, "認証"):
+        text = text_of(hit, scope_of())
+        assert text.split("\n")[line_of(hit, text) - 1] == hit.line
+    assert [hit.source for hit in found(home, "認証", most=1)] == ["session", "commit"]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -62,13 +62,15 @@ def search(
     *,
     report: Callable[[Problem], object] = lambda _: None,
     cancelled: Callable[[], bool] = lambda: False,
+    most: int | None = None,
 ) -> Iterator[Hit]:
     """Lines that hold all the words, source by source. In the chart, the words may be anywhere in one entry.
 
-    `report` hears of what is left out.
+    `report` hears of what is left out. `most` is a limit for each source.
     """
     if terms := terms_of(words):
-        yield from _Search(terms, now, scope, report, cancelled).everywhere(root)
+        for hits in _Search(terms, now, scope, report, cancelled).sources(root):
+            yield from islice(hits, most)
 
 
 def text_of(hit: Hit, scope: Scope) -> str:
@@ -94,22 +96,22 @@ class _Search(NamedTuple):
     report: Callable[[Problem], object]
     cancelled: Callable[[], bool]
 
-    def everywhere(self, root: Path | None) -> Iterator[Hit]:
+    def sources(self, root: Path | None) -> Iterator[Iterator[Hit]]:
         if root and self.scope.sees_chart:
-            yield from self._in_chart(root / places.CHART, "chart")
-            yield from self._in_chart(root / places.ARCHIVE, "archive")
+            yield self._in_chart(root / places.CHART, "chart")
+            yield self._in_chart(root / places.ARCHIVE, "archive")
         if self.cancelled():
             return
         known = [*known_projects(root), *filter(None, [self.scope.project])]
         trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
         projects = [project for project in trees if self.scope.sees(project) and os.path.isdir(project.tree)]
-        yield from self._each_once(projects, self._in_plans)
+        yield self._each_once(projects, self._in_plans)
         if self.scope.sees_notes:
-            yield from self._in_results(projects)
-            yield from self._in_logs(Logs(root, self.scope))
+            yield self._in_results(projects)
+            yield self._in_logs(Logs(root, self.scope))
         made: list[Hit] = []
-        yield from self._in_sessions(made)
-        yield from self._in_commits([each for each in projects if each.in_git and each.tree == each.main], made)
+        yield self._in_sessions(made)
+        yield self._in_commits([each for each in projects if each.in_git and each.tree == each.main], made)
 
     @contextmanager
     def _reading(self, path: Path) -> Iterator[None]:
