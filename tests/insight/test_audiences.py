@@ -198,7 +198,7 @@ MAY_SEE = {
     "model": {(whose, kind) for whose, kind in EVERYTHING if whose in ("own", "chart")},
     "agent": {("own", kind) for kind in OF_A_PROJECT},
     "worker": {("own", kind) for kind in OF_A_PROJECT},
-    "team": {(whose, kind) for whose, kind in EVERYTHING if kind in FOR_A_TEAM},
+    "team": {(whose, kind) for whose, kind in EVERYTHING if kind in FOR_A_TEAM and whose != "private"},
 }
 
 

@@ -91,7 +91,9 @@ def play_week(home):
         "retry.ts"
     ).reply("PRIVATE")
     Transcript(api, "c", at(12)).prompt("PRIVATE, with no title").edit("a.ts").reply("Yes")
-    Transcript(api, "d", at(13)).title("PRIVATE from the chart").prompt("Go").call("Read", file_path=str(home / "chart.md")).result().reply("Yes")
+    Transcript(api, "d", at(13)).title("PRIVATE from the chart").prompt("Go").call(
+        "Read", file_path=str(home / "chart.md")
+    ).result().reply("Yes")
     Transcript(web, "e", at(9, day=12)).title("Dark mode").prompt("PRIVATE").edit("a.css").reply("Done")
     Transcript(web, "f", at(9, day=13)).title("Dark mode").prompt("PRIVATE").edit("a.css").reply("Done")
     Transcript(web, "g", at(10, day=13)).title("PRIVATE never worked").prompt("Go").error("Overloaded")
