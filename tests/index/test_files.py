@@ -115,3 +115,11 @@ def test_a_damaged_or_deleted_index_changes_no_answer_and_the_old_caches_go(home
     done = itako("search", "rfc")
     assert (done.stdout, done.stderr) == (before, "") and before.count("\n") == 2
     assert not any(path.exists() for path in old)
+
+
+def test_a_deleted_log_can_be_forgotten_at_once(home, later):
+    gone, _ = (save(places.logs_home() / f"api/{word}.md", f"# The {word}s", at(9)) for word in ("merger", "other"))
+    assert len(lines(home, "the")) == 2
+    gone.unlink()
+    Logs(None, scope_of()).forget([gone])
+    assert not in_the_cache("merger") and lines(home, "the") == ["# The others"]

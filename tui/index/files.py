@@ -100,6 +100,17 @@ class FileIndex(NamedTuple):
 
         return with_index(self._tables, job)
 
+    def forget(self, paths: Sequence[Path]) -> None:
+        """At once, and not at the next look."""
+
+        def job(database: Database) -> None:
+            keys = [(os.fsencode(path.parent), os.fsencode(path.name)) for path in paths]
+            with writing(database):
+                database.executemany(f"DELETE FROM {self.table} WHERE folder = ? AND name = ?", keys)
+                database.execute(f"UPDATE {self.table}_folders SET version = ''")
+
+        with_index(self._tables, job)
+
     @property
     def _tables(self) -> Tables:
         return Tables(self.table, _SCHEMA.format(self.table))

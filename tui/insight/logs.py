@@ -68,6 +68,9 @@ class Logs:
         [found] = self._index.scan(self._open(log_folders()), holding(terms), cancelled=cancelled)
         return self._visible(sorted(found, reverse=True))
 
+    def forget(self, deleted: Sequence[Path]) -> None:
+        self._index.forget(deleted)
+
     def _open(self, folders: Sequence[Path]) -> list[Path]:
         if not self._scope.sees_notes:
             return []
