@@ -23,6 +23,7 @@ from tui.base.project import known_worktrees, project_at
 from tui.base.settings import Settings
 from tui.index.database import index_file
 from tui.index.sessions import search_sessions
+from tui.records.sessions.store import Store
 
 KEY = "sk-ant-api03-" + "a1B2" * 10
 
@@ -209,6 +210,12 @@ def test_a_forgotten_session_leaves_no_word_and_never_comes_back(home, tree, tal
         shutil.rmtree(places.cache_folder())
 
 
+def test_the_mark_alone_is_enough_to_forget_a_session(talk):
+    listed()
+    Store().forget(("claude-code", "s1"))
+    assert listed() == {} and found("jitter") == []
+
+
 @pytest.mark.parametrize("damage", ["garbage", "cut short", "the pages of the turns", "a file in its folder's place"])
 def test_a_damaged_index_still_gives_the_true_answer(talk, damage):
     before = listed(), itako("sessions", "show", "s1").stdout
@@ -220,6 +227,7 @@ def test_a_damaged_index_still_gives_the_true_answer(talk, damage):
     if "folder" in damage:
         shutil.rmtree(places.cache_folder())
         write(places.cache_folder(), "")
+        assert itako("sessions", "show", "s1").stderr.count("index.sqlite: cannot be written") == 1
     else:
         assert itako("sessions", "show", "s1").stdout == before[1]
     assert listed() == before[0]

@@ -11,15 +11,16 @@ from typing import NamedTuple, TypeVar
 from tui.agents import live
 from tui.agents.adapter import Status
 from tui.agents.adapters import ADAPTERS
-from tui.base.problem import Problem, naming
+from tui.base.problem import Problem, file_problem, naming
 from tui.base.project import Project
 from tui.base.settings import Settings
+from tui.base.words import tr
 from tui.index import session_upkeep as upkeep
-from tui.index.database import Database, with_index, writing
-from tui.index.session_facts import Step, cursor_of, drop_source, prepared, source_number, store_step
+from tui.index.database import Database, index_file, with_index, writing
+from tui.index.session_facts import Step, cursor_of, drop_session, drop_source, prepared, source_number, store_step
 from tui.index.session_tables import TABLES, has_flag, restore, set_flag
 from tui.records.sessions.facts import Source
-from tui.records.sessions.store import Key, Store
+from tui.records.sessions.store import Key, Store, files_in
 
 T = TypeVar("T")
 Progress = Callable[[int, int], object]
@@ -40,7 +41,11 @@ def refresh(
     settings: Settings, now: datetime, *, seconds: float = math.inf, progress: Progress = lambda *_: None
 ) -> Refreshed:
     """Every agent's history, the newest first. Any number of processes may do this at once."""
-    return with_index(TABLES, lambda database: _Filler(database, settings, now, seconds, progress).everything())
+    try:
+        return with_index(TABLES, lambda database: _Filler(database, settings, now, seconds, progress).everything())
+    except Problem as problem:  # The state folder cannot be read, which costs nothing where there is no history.
+        matters = any(os.path.isdir(adapter.history().folder()) for adapter in ADAPTERS.values())
+        return Refreshed(True, False, [problem] if matters else [])
 
 
 def refresh_some(
@@ -105,6 +110,13 @@ class _Filler:
                 self._problems.append(problem)
         statuses = live.statuses()
         found |= _sources_of(status for status in statuses if status.history)
+        if found and not self._database.execute("PRAGMA database_list").fetchone()[2]:
+            cause = tr(
+                "cannot be written just now, so prompts, replies and edits known only from a history are left out",
+                "いまは書き込めないため、やり取りの本文と、履歴にだけある編集は表示されません",
+            )
+            self._problems.append(file_problem(index_file(), cause))
+        self._drop_forgotten()
         self._drop_gone(known.keys() - found.keys(), listed)
         done = self._read([each for key, each in found.items() if known.get(key) != each[1].version])
         if not has_flag(self._database, pruned := f"pruned {self._now:%Y-%W}"):
@@ -132,6 +144,15 @@ class _Filler:
         return [
             each for key, each in sources.items() if not self._database.execute(same, (key, each[1].version)).fetchall()
         ]
+
+    def _drop_forgotten(self) -> None:
+        """The marks decide: the index may have been out of reach when a session was forgotten."""
+        if (marks := len(files_in(self._store.forgotten))) and not has_flag(self._database, f"forgotten {marks}"):
+            with writing(self._database):
+                for row, agent, session in self._database.execute("SELECT key, agent, id FROM session_rows").fetchall():
+                    if self._store.is_forgotten((agent, session)):
+                        drop_session(self._database, row)
+                set_flag(self._database, f"forgotten {marks}")
 
     def _drop_gone(self, unlisted: Iterable[int], listed: Mapping[str, str]) -> None:
         """One in another folder is still there: the user may have two, and choose by an environment variable."""

@@ -10,6 +10,7 @@ import click
 from tui.agents.refresh import after_refresh, refresh
 from tui.base import clock
 from tui.base.files import MB
+from tui.base.problem import Problem
 from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.cli.output import warn
@@ -20,10 +21,14 @@ _WIDTH = 20
 
 def with_histories(settings: Settings, read: Callable[[], T]) -> T:
     """`read` may be called twice. On a terminal, a first read that takes long shows a progress bar."""
-    return after_refresh(read, lambda: _refresh(settings))
+    problems: list[Problem] = []
+    result = after_refresh(read, lambda: problems.extend(_refresh(settings)))
+    for line in list(dict.fromkeys(map(str, problems)))[:3]:
+        warn(line)
+    return result
 
 
-def _refresh(settings: Settings) -> None:
+def _refresh(settings: Settings) -> list[Problem]:
     next_draw, drawn = time.monotonic() + 0.3, False
 
     def progress(done: int, total: int) -> None:
@@ -37,5 +42,4 @@ def _refresh(settings: Settings) -> None:
     problems = refresh(settings, clock.now(), progress=progress).problems
     if drawn:
         click.echo("\r\x1b[K", nl=False, err=True)
-    for line in list(dict.fromkeys(map(str, problems)))[:3]:
-        warn(line)
+    return problems

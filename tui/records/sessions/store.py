@@ -41,7 +41,7 @@ def files_in(place: Path) -> list[Path]:
 
 class Store:
     def __init__(self) -> None:
-        self.records, self._forgotten, self.texts = map(folder, ("records", "forgotten", "texts"))
+        self.records, self.forgotten, self.texts = map(folder, ("records", "forgotten", "texts"))
 
     def record(self, key: Key) -> StateFile[Session]:
         return StateFile(self.records / file_name(key), Session)
@@ -60,9 +60,9 @@ class Store:
         write_atomic(path, to_exact_json(turns), private=True, sync=False)
 
     def is_forgotten(self, key: Key) -> bool:
-        return os.path.lexists(f"{self._forgotten}/{file_name(key)}")
+        return os.path.lexists(f"{self.forgotten}/{file_name(key)}")
 
     def forget(self, key: Key) -> None:
-        write_atomic(make_private_folder(self._forgotten) / file_name(key), b"", private=True)
+        write_atomic(make_private_folder(self.forgotten) / file_name(key), b"", private=True)
         self.record(key).remove()
         self.text(key).remove()
