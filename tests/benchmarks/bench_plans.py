@@ -12,7 +12,9 @@ from tests.support.home import ITAKO, itako, write
 from tests.support.plans import checklist, commit
 from tui.base import clock
 from tui.base.project import project_at, remember
+from tui.base.settings import Settings
 from tui.records.plan import finished_between
+from tui.records.scope import Scope
 
 FILES, FEATURES, PLANS, PROJECTS = 100_000, 2_000, 200, 20
 
@@ -61,7 +63,8 @@ def feature_rows(home):
         commit(tree, now - timedelta(hours=1011 - done)) if done > 1000 else None
         write(tree / "feature_list.json", json.dumps(features, indent=2))
     plan, finished = side_by_side(
-        process([ITAKO, "plan"], cwd=tree), lambda: finished_between(tree, now - timedelta(days=1), clock.now())
+        process([ITAKO, "plan"], cwd=tree),
+        lambda: finished_between(tree, now - timedelta(days=1), clock.now(), Scope(Settings())),
     )
     yield Row(f"`plan` on {FEATURES:,} features, one tick uncommitted", plan, most=200)
     yield Row("items ticked in a day, over 10 commits of that list", finished)

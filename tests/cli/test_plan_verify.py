@@ -74,3 +74,10 @@ def test_pass_stored_by_plain_bash_is_kept_and_doubted_if_it_could_be_false(tree
     assert ["verify again" in sign for sign in shown()["stale"]] == [True] * doubted
     itako("plan", "verify")
     assert shown()["stale"] == []
+
+
+def test_item_is_ticked_even_where_the_result_cannot_be_recorded(tree):
+    plan = write(tree / "PLAN.md", checklist(" "))
+    write(places.state_folder(), "a file, so that nothing can be written below it")
+    assert "not recorded" in itako("plan", "done", 1).stdout
+    assert plan.read_text() == checklist("x")

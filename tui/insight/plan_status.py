@@ -68,20 +68,10 @@ def best_plans(
     return Plans(plans, choice.problems, choice.why, choice.more, choice.paths)
 
 
-class Readable(NamedTuple):
-    readable: list[Plan]
-    problems: list[Problem]
-
-
-def plans_of(project: Project, scope: Scope) -> Readable:
-    plans = best_plans(project, scope, quick=True)
-    return Readable(plans.readable, plans.problems)
-
-
 def plan_files(project: Project, scope: Scope, *, quick: bool = False) -> list[Path]:
     """Every file that may hold a plan, a task or progress notes, to search or to watch. None is read."""
     plans = find_plans(project.tree, quick=quick, named=pinned_names(project))
-    files = (*(file for plan in plans for file in files_of(plan)), find_notes(project.tree))
+    files = (*(file for plan in plans for file in files_of(plan)), _notes(project, None, scope))
     return [file for file in files if file and may_read(file, project.tree, scope)]
 
 
@@ -109,10 +99,14 @@ def status_of(project: Project, plan: Plan, evidence: LedgerDays) -> PlanStatus:
     return PlanStatus(project, plan, result, *staleness(project, plan, result, evidence))
 
 
+def _notes(project: Project, plan: Plan | None, scope: Scope) -> Path | None:
+    return find_notes(project.tree, plan.path if plan else None) if scope.sees_notes else None
+
+
 def latest_progress(project: Project, plan: Plan | None, scope: Scope) -> str:
     """From the plan or the tree's progress notes, whichever has the later entry."""
     entries = [plan.progress] if plan and plan.progress else []
-    notes = find_notes(project.tree, plan.path if plan else None)
+    notes = _notes(project, plan, scope)
     if notes and may_read(notes, project.tree, scope):
         try:
             entries.append(scope.shown(latest_entry(read_text(notes).splitlines()), project.tree))

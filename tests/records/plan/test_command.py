@@ -19,6 +19,7 @@ def command_in(text):
         ("## Verify\nRun `grep -q ok out.txt` first.\n", "grep -q ok out.txt"),
         ("## Verify\n`npm ci && npm test`\n", "npm ci && npm test"),
         ("## Verify\n```sh\n# all\nnpm ci\nnpm test\ndiff a b\nnpm run dev\nrm -r tmp\n```\n", "npm test\ndiff a b"),
+        ("## Verify\n```sh\nnpm ci # first\n./run\nnpm test && npm start\n```\n", "./run\nnpm test"),
         ("## Verify\n```sh\nnpm start &\ncurl -f localhost\n```\n", "npm start &\ncurl -f localhost"),
         ("## Verify\n```sh\ndiff a - <<E\n#\n\nrm b\nE\n```\n", "diff a - <<E\n#\n\nrm b\nE"),
         ("```sh verify\nnpm ci\nnpm test\n```\n", "npm ci\nnpm test"),
@@ -46,6 +47,8 @@ def test_command_that_is_given_outright_is_taken(text, command):
         ("## Testing\n```\ncd web && npm start\nexport CI=1\npytest\ncd ..\n```\n", "export CI=1\npytest"),
         ("## Testing\n```\npytest\nIt's all green\n```\n", "pytest"),
         ("## One\n- Acceptance: `cargo check` works\n## Two\n- Acceptance: `cargo test`\n", "cargo check\ncargo test"),
+        ("## Testing\n```\ncd a && pytest\ncd b && pytest\n```\n", "(cd a && pytest)\n(cd b && pytest)"),
+        ("## Testing\n```\ncd a\npytest\ncd ../b\npytest\n```\n", "cd a\npytest\ncd ../b\npytest"),
         ("## Testing\nmake test\n", "make test"),
         ("## Step 1\n### Verify\n`pytest one`\n## Verification\n`make all`\n", "make all"),
         ("## Step 1\n### Verify\n`pytest a`\n## Step 2\n### Verify\n`pytest b`\n`pytest a`\n", "pytest a\npytest b"),
@@ -81,7 +84,7 @@ def test_what_is_not_plainly_a_check_is_no_command(text):
 CHECKS = """\
 pnpm --filter server test:unit; npx tsc --noEmit; CI=1 uv run --extra dev pytest -q; python3 -m unittest; make
 ./gradlew clean build; cargo fmt --check; go vet ./...; bundle exec rspec; python manage.py test
-bash scripts/run_tests.sh
+bash scripts/run_tests.sh; ./dev.sh test; docker compose up --exit-code-from tests
 pnpm vitest run; node --test; .venv/bin/ruff check .; npm run type-check; (cd web && npm test); pytest | tail -5"""
 OTHERS = """\
 npm run test:watch; pytest --watch; npm install -D test-lib; npm ci; cargo run --bin check; ruff check --fix

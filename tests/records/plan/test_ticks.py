@@ -1,9 +1,12 @@
 import json
+import os
 
 import pytest
 
 from tests.support.plans import at, checklist, commit, save
+from tui.base.settings import Settings
 from tui.records.plan import finished_between, ticks
+from tui.records.scope import Scope
 
 
 @pytest.fixture
@@ -14,7 +17,7 @@ def plan(home):
 
 
 def finished(plan, start, end):
-    return [(item.text, item.at) for item in finished_between(plan.parent, start, end)]
+    return [(item.text, item.at) for item in finished_between(plan.parent, start, end, Scope(Settings()))]
 
 
 def test_each_committed_tick_has_the_time_of_its_commit(plan):
@@ -81,3 +84,18 @@ def test_long_history_gives_the_same_items_from_fewer_versions(plan, monkeypatch
         save(plan, checklist(marks), at(hour))
         commit(plan.parent, at(hour))
     assert [text for text, _ in finished(plan, at(9), at(16))] == ["cache replies", "write docs", "ship it"]
+
+
+def test_plans_that_were_only_checked_out_are_not_parsed(plan, monkeypatch):
+    save(plan, plan.read_text(), at(10))
+    monkeypatch.setattr(ticks, "read_plan", lambda *_, **__: pytest.fail("it was parsed"))
+    assert finished(plan, at(9), at(11)) == []
+
+
+def test_tick_in_a_plan_that_was_never_looked_for_is_found_after_its_commit(plan):
+    deep = save(plan.parent / "apps/web/TODO.md", checklist("x "), at(8))
+    commit(plan.parent, at(8))
+    save(deep, checklist("xx"), at(10))
+    commit(plan.parent, at(10))
+    os.utime(plan.parent / ".git/index", (at(10).timestamp(),) * 2)
+    assert finished(plan, at(9), at(11)) == [("cache replies", at(10))]

@@ -69,8 +69,11 @@ def verify(
     if cancelled():
         return None
     result = VerifyResult(command, now, status, round(time.time() - began, 2), commit.strip())
-    for each in (*sharing, plan):
-        record_result(each, result)
+    try:
+        for each in (*sharing, plan):
+            record_result(each, result)
+    except Problem as problem:  # In an agent's sandbox only the project can be written, and the tick belongs there.
+        output(tr(f"The result is not recorded: {problem}\n", f"結果は記録していません: {problem}\n"))
     remember(project)
     return result
 
@@ -120,5 +123,6 @@ def tick(project: Project, plan: Plan, item: Item, *, verified: bool) -> str:
     edit_text(file, change)
     sight(project.tree, read_plan(plan.path, items_only=True))
     if verified:
-        record_verified(plan, key)
+        with suppress(Problem):
+            record_verified(plan, key)
     return f"{tr('Done', '完了')}: {one_line(numbered(item))}"

@@ -20,7 +20,7 @@ _PROGRAMS = _roles(
     " rubocop phpunit pest phpstan psalm golangci-lint staticcheck ctest ninja shellcheck bats actionlint"
     " yamllint hadolint swiftlint ktlint busted luacheck",
     server="uvicorn gunicorn http.server nodemon streamlit jupyter serve http-server watch",
-    chore="rm rmdir mkdir kill pkill killall sudo apt apt-get brew pip pip3 venv virtualenv open xdg-open",
+    chore="rm rmdir mkdir kill pkill killall apt apt-get brew pip pip3 venv virtualenv open xdg-open",
     context="cd pushd popd export unset source . set",
 )
 # Programs whose first known word says what they do.
@@ -101,7 +101,7 @@ _NOT_A_VERB_AFTER = frozenset(
     ["--filter", "-F", "-C", "--prefix", "-w", "--workspace", "workspace", "--dir", "--cwd", "-p", "-f", "--project"]
 )
 _WRAPPER = re.compile(
-    r"(?:\w+=\S*+ |(?:npx|bunx|uvx|env|xvfb-run|timeout \d\S*+|(?:uv|poetry|pipenv|pdm) run|\w++ (?:exec|dlx))"
+    r"(?:\w+=\S*+ |(?:npx|bunx|uvx|env|sudo|xvfb-run|timeout \d\S*+|(?:uv|poetry|pipenv|pdm) run|\w++ (?:exec|dlx))"
     r"(?: --(?:with|extra|group|project|directory|python|package) \S++| -\S++)* |(?:\S*/)?python[\d.]*+ -m )*"
 )
 _INTERPRETER = re.compile(r"(?:ba|z)?sh|python[\d.]*|node|tsx|ruby|php|pwsh")
@@ -121,7 +121,7 @@ def role_of(given: Sequence[str]) -> Role:
         return "other"
     if program in _PROGRAMS:
         return _PROGRAMS[program]
-    if options & {"--check", "--test", "--build"} and not program.startswith("docker"):
+    if options & ({"--exit-code-from"} if program.startswith("docker") else {"--check", "--test", "--build"}):
         return "check"
     if program in _RUNNERS:
         return _of_runner(program, words[1:])
@@ -133,7 +133,11 @@ def role_of(given: Sequence[str]) -> Role:
         return "other"
     if words and _name(words[0]) in _RUNNERS:
         return _of_runner(_name(words[0]), words[1:])
-    return next(filter(None, map(_of_verb, reversed(words[0].split("/")))), "other") if words else "other"
+    return (
+        next(filter(None, map(_of_verb, [*filter(str.isalpha, words[1:2]), *reversed(words[0].split("/"))])), "other")
+        if words
+        else "other"
+    )
 
 
 def is_known(word: str) -> bool:

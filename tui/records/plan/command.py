@@ -36,6 +36,7 @@ _PROGRAM = re.compile(
     r"""\w+=.*|[.:\[]|["$~].*|\.?\.?/\S*[^/]|[\w./-]+\.sh|[a-z_][\w/+-]*(?<!/)(?:\.\d+)?|\S*bin/\S+""", re.S
 )
 _PROSE_WORD = re.compile(r" (?:the|an?(?= )|and|that|is|are|to|with|for|in|should|must|sure|pass(?:es)?|works?)\b|[,(]")
+_MOVES = re.compile(r"(?m)(?:^|&& )(?:cd|pushd) ")
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console", "shell-session")
 _LONGEST = 20_000
 
@@ -105,17 +106,16 @@ def _outright(places: list[list[_Piece]]) -> str:
     if len(scripts) != 1:
         return ""
     text, statements = scripts[0]
-    lines, dropped = text.split("\n"), set[int]()
+    lines = dict(enumerate(text.split("\n")))
     for statement in statements:
         first, last = (text.count("\n", 0, place) for place in (statement.start, statement.pipelines[-1].end))
         roles = {_role(pipeline) for pipeline in statement.pipelines} - {"context"}
-        if statement.pipelines[-1].joint == "&":
-            continue
-        if "server" in roles or (roles == {"chore"} and lines[first].strip() == _text(text, statement)):
-            dropped.update(range(first, last + 1))
-    if "<<" not in text:
-        dropped.update(number for number, line in enumerate(lines) if line.strip()[:1] in ("", "#"))
-    kept = "\n".join(line for number, line in enumerate(lines) if number not in dropped)
+        is_alone = lines.get(first, "").partition(" #")[0].strip() == _text(text, statement)
+        if statement.pipelines[-1].joint != "&" and ("server" in roles or (roles == {"chore"} and is_alone)):
+            checks = _checks_in("\n".join(lines.pop(number, "") for number in range(first, last + 1)))
+            lines |= {first: checks} if checks else {}
+    # In a here-document, blank lines and comments are data.
+    kept = "\n".join(line for _, line in sorted(lines.items()) if "<<" in text or line.strip()[:1] not in ("", "#"))
     roles = {role_of(command.words) for command in commands_in(parse_script(kept) or []) if command.words}
     return "" if roles and roles <= {"context", "chore", "server"} else kept
 
@@ -141,9 +141,7 @@ def _role(pipeline: Pipeline) -> Role:
 def _checks(pieces: Iterable[_Piece]) -> str:
     """Each piece starts at the top of the tree, so one that changes folder gets a subshell unless it is the last."""
     found = list(dict.fromkeys(filter(None, (_checks_in(text) for text in dict.fromkeys(p.text for p in pieces)))))
-    moves = [bool(re.search(r"(?m)(?:^|&& )(?:cd|pushd) ", text)) for text in found[:-1]]
-    lines = [f"({text})" if moved else text for text, moved in zip(found, [*moves, False], strict=False)]
-    return "\n".join(lines if any(moves) else dict.fromkeys("\n".join(lines).split("\n")))
+    return "\n".join([*(f"({text})" if _MOVES.search(text) else text for text in found[:-1]), *found[-1:]])
 
 
 def _checks_in(text: str) -> str:
@@ -163,4 +161,8 @@ def _checks_in(text: str) -> str:
         if statement.pipelines[-1].joint != "&" and (has_check or len(kept) == len(statement.pipelines)):
             lines.append(" && ".join(kept))
             needed = len(lines) if has_check else needed
-    return "\n".join(lines[:needed])
+    lines = lines[:needed]
+    # Lines of `cd api && pytest` and `cd web && npm test` are each meant to start at the top.
+    if len(moves := list(filter(_MOVES.match, lines))) > 1 and all(re.match(r"cd [^.]\S* && ", line) for line in moves):
+        lines = [f"({line})" if line in moves else line for line in lines]
+    return "\n".join(lines)

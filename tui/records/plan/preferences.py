@@ -59,7 +59,9 @@ def note_shown(project: Project, plan: Path | None) -> None:
 
 
 def last_shown(project: Project) -> Path | None:
-    """None also after a change of branch: the numbers that were shown then say nothing of this one."""
+    """None also after a change of branch, and in a sandbox, where what `plan` showed since could not be kept."""
     last = remembered(project.tree)
-    is_current = last.shown and last.shown_on == branch_of(project.tree)
+    is_current = (
+        last.shown and os.access(_file(project.tree).path.parent, os.W_OK) and last.shown_on == branch_of(project.tree)
+    )
     return Path(os.path.normpath(project.tree / last.shown)) if is_current else None

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from tui.base.files import read_text
 from tui.base.problem import Problem
 from tui.base.project import project_at
-from tui.base.settings import Settings
 from tui.records.plan.finding import find_plans, is_worth_searching, last_changed
 from tui.records.plan.model import Plan
 from tui.records.plan.preferences import pinned_names
@@ -34,13 +33,12 @@ class Finished(NamedTuple):
     plan: Path
 
 
-def finished_between(tree: Path, start: datetime, end: datetime, scope: Scope | None = None) -> list[Finished]:
+def finished_between(tree: Path, start: datetime, end: datetime, scope: Scope) -> list[Finished]:
     """The items ticked from `start` up to `end`, oldest first. A plan that cannot be read has none.
 
     What is ticked in the first version that we know of has no date, and is left out.
     """
-    project, scope = project_at(tree), scope or Scope(Settings())
-    tree, since = Path(os.path.realpath(tree)), start.timestamp()
+    project, tree, since = project_at(tree), Path(os.path.realpath(tree)), start.timestamp()
     plans = find_plans(tree, quick=not is_worth_searching(tree, since), named=pinned_names(project))
     paths = [path for path in plans if last_changed(path) >= since and may_read(path, tree, scope)]
     history: dict[Path, list[_Version]] = {}
