@@ -19,6 +19,12 @@ from tui.records.scope import Scope
 FILES, FEATURES, PLANS, PROJECTS = 100_000, 2_000, 200, 20
 
 
+def plan_after_change(path):
+    """A plan that has not changed would come from the cache."""
+    run = process([ITAKO, "plan"], cwd=path.parent)
+    return lambda: (path.touch(), run())
+
+
 def finding_rows(home):
     """The same plan in a repository of a few files and in one of many, whose index has changed since the last look."""
 
@@ -63,7 +69,7 @@ def feature_rows(home):
         commit(tree, now - timedelta(hours=1011 - done)) if done > 1000 else None
         write(tree / "feature_list.json", json.dumps(features, indent=2))
     plan, finished = side_by_side(
-        process([ITAKO, "plan"], cwd=tree),
+        plan_after_change(tree / "feature_list.json"),
         lambda: finished_between(tree, now - timedelta(days=1), clock.now(), Scope(Settings())),
     )
     yield Row(f"`plan` on {FEATURES:,} features, one tick uncommitted", plan, most=200)
@@ -76,7 +82,7 @@ def growth_rows(home):
         features = json.dumps([feature | {"id": n} for n in range(items)], indent=2)
         steps = "".join(f"### Step {n}\n\n- [ ] step {n}\n" for n in range(items))
         path = write(home / f"{name}-{items}" / name, features if name.endswith(".json") else steps)
-        return process([ITAKO, "plan"], cwd=path.parent)
+        return plan_after_change(path)
 
     for name in ("feature_list.json", "PLAN.md"):
         usual, tenfold = side_by_side(plan_of(name, FEATURES), plan_of(name, 10 * FEATURES), rounds=3)

@@ -108,6 +108,7 @@ def test_pinned_plan_is_the_main_one_in_every_worktree_until_it_is_cleared(tree)
     assert chosen(cwd=tree / "apps/web")[0] == "notes/steps.md" and "pinned" in chosen()[1]
     assert chosen(cwd=tree.parent / "other")[0] == "../other/notes/steps.md"
     assert "no such file" in itako("plan", "use", "missing.md", status=1).stderr
+    assert "name a file" in itako("plan", "use", "specs", status=1).stderr
     itako("plan", "use", "--clear")
     assert chosen()[0] == "PLAN.md"
 

@@ -60,7 +60,7 @@ def test_any_mark_in_a_box_is_a_state(text, expected):
         ("- a\n  - Status: done\n- b\n  - Status: blocked\n", "x a, o b"),
         (
             "| # | Task | Status |\n|-|-|-|\n| 1 | a | ✅ Live |\n| **Later** |\n| 2 | b | QA |\n| 3 | c | |\n",
-            "x 1 a, o 2 b, o 3 c",
+            "x a, o b, o c",
         ),
         ("| | 作業 |\n|---|---|\n| ✅ | a |\n| ⬜ | b |\n", "x a, o b"),
         ("# P\n## In progress\n- a\n  - how\n## Done\n- b\n## Notes\n- c\n", "o a, x b"),

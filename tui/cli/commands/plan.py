@@ -157,6 +157,12 @@ def use(invocation: Invocation, file: Path | None, clear: bool) -> None:
             "このプロジェクトの外にあります。リンクを作って指定してください",
         )
         raise file_problem(file, cause)
+    if plan.form == "folder" and not plan.items:
+        cause = tr(
+            "a folder with no task files; name a file in it",
+            "タスクのファイルがないフォルダです。ファイルを指定してください",
+        )
+        raise file_problem(file, cause)
     pin(owner, plan.path)
     remember(project)
     name = one_line(os.path.relpath(plan.path, owner.tree))

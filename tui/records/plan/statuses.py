@@ -120,7 +120,8 @@ def _in_tables(lines: Sequence[str]) -> Iterator[Marked]:
         head, _, *rows = (re.split(r"(?<!\\)\|", lines[number].strip().removeprefix("|")) for number in numbers)
         if (column := _status_column(head, rows)) is not None:
             for number, row in zip(numbers[2:], rows, strict=True):
-                text, value = " ".join(row[:column] + row[column + 1 :]), "".join(row[column : column + 1]).strip()
+                words = (cell for n, cell in enumerate(row) if n != column and (n or not cell.strip().isdigit()))
+                text, value = " ".join(words), "".join(row[column : column + 1]).strip()
                 if text.strip() and (value or sum(bool(cell.strip()) for cell in row) > 1):
                     yield _valued(number, " ".join(text.split()), value)
 
