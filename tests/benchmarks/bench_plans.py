@@ -68,11 +68,13 @@ def feature_rows(home):
         ]
         commit(tree, now - timedelta(hours=1011 - done)) if done > 1000 else None
         write(tree / "feature_list.json", json.dumps(features, indent=2))
-    plan, finished = side_by_side(
+    plan, changed, finished = side_by_side(
+        process([ITAKO, "plan"], cwd=tree),
         plan_after_change(tree / "feature_list.json"),
         lambda: finished_between(tree, now - timedelta(days=1), clock.now(), Scope(Settings())),
     )
     yield Row(f"`plan` on {FEATURES:,} features, one tick uncommitted", plan, most=200)
+    yield Row("the same, just after a change", changed, most=200)
     yield Row("items ticked in a day, over 10 commits of that list", finished)
 
 

@@ -9,7 +9,8 @@ from tui.base.problem import Problem, file_problem
 from tui.base.words import tr
 
 DEPTH_LIMIT = 100
-_NOT_A_BRACKET = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[^"\[\]{}]++', re.DOTALL)
+_ESCAPE = re.compile(r"\\.", re.DOTALL)
+_NOT_A_BRACKET = re.compile(r"[^\[\]{}]+")
 
 
 def too_deep(path: Path | str) -> Problem:
@@ -22,7 +23,8 @@ def too_deep(path: Path | str) -> Problem:
 def parse_json(text: str, path: Path | str) -> Any:
     import json
 
-    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _NOT_A_BRACKET.sub("", text))
+    outside_strings = "".join(_ESCAPE.sub("", text).split('"')[::2])
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _NOT_A_BRACKET.sub("", outside_strings))
     if any(depth > DEPTH_LIMIT for depth in depths):
         raise too_deep(path)
     try:

@@ -113,11 +113,12 @@ def _state_key(node: dict[str, Any]) -> str | None:
 def _state(feature: dict[str, Any], key: str) -> State | None:
     """None for a status that is not about work."""
     value = str(feature[key])
-    if _plain(key) in STATUS_KEYS:
-        return meaning(value)
-    if meaning(value) == "done" or _DATE.match(value):
+    if (said := meaning(value)) == "done" or _plain(key) in STATUS_KEYS:
+        return said
+    if _DATE.match(value):
         return "done"
-    return "cancelled" if "cancelled" in (meaning(value), meaning(_first_text(feature, STATUS_KEYS))) else "open"
+    others = (meaning(str(feature[other])) for other in _among(tuple(feature), STATUS_KEYS))
+    return "cancelled" if said == "cancelled" or "cancelled" in others else "open"
 
 
 def _features(node: Any, place: Place, *, listed: bool = False) -> list[tuple[dict[str, Any], Place]]:
