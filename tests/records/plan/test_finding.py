@@ -40,7 +40,11 @@ def tree(home, request, monkeypatch):
 def test_plans_are_found_at_any_depth_and_templates_archives_and_other_projects_are_not(tree):
     write(repository(tree / "docs/other") / "PLAN.md", "")
     (tree / "docs/docs").symlink_to(tree / "docs")
-    assert found(tree) == found(tree, quick=True) == sorted([*USUAL_PLACES, *ELSEWHERE, "backlog/tasks"])
+    assert (
+        found(tree, also=["docs/other/PLAN.md"])
+        == found(tree, quick=True)
+        == sorted([*USUAL_PLACES, *ELSEWHERE, "backlog/tasks"])
+    )
 
 
 @pytest.mark.parametrize("large", [False, True])

@@ -43,7 +43,8 @@ def find_plans(
     starts = ["".join(f"{step}/" for step in steps[:depth]) for depth in range(len(steps) + 1)]
     # The home folder holds every project, and the agents' own plans for all of them.
     is_a_project = not Path.home().is_relative_to(tree)
-    names = {*also, *_walk(tree, starts, hidden=is_a_project), *(_elsewhere(tree, quick) if is_a_project else ())}
+    own = (name for name in also if kind_of(name) and not _is_in_another_project(tree, name))
+    names = {*own, *_walk(tree, starts, hidden=is_a_project), *(_elsewhere(tree, quick) if is_a_project else ())}
     plans = {name: kind for name in sorted(names, key=_shallow_first) if (kind := kind_of(name))}
     given = (Path(os.path.normpath(tree / name)) for name in named)
     found = {os.path.realpath(path): path for path in given if os.path.exists(path)}
@@ -89,6 +90,10 @@ def modified(path: Path) -> float:
 
 def last_changed(plan: Path) -> float:
     return max(map(modified, files_of(plan)), default=0)
+
+
+def _is_in_another_project(tree: Path, name: str) -> bool:
+    return any(os.path.exists(tree / folder / ".git") for folder in Path(name).parents[:-1])
 
 
 def _shallow_first(name: str) -> tuple[int, str]:
