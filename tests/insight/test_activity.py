@@ -79,7 +79,7 @@ def test_suggestions_are_ranked_with_their_reasons(day):
     record_result(read_plan(day.api / "PLAN.md"), VerifyResult("true", at(12), 1, 0.1, ""))
     assert [(each.action, each.reason) for each in suggestions(morning(day.root))] == [
         ('Read the result of "Review the cache"', "came back 20m ago in api"),
-        ("Mend the failing verify in api", "failed with status 1 1h ago"),
+        ("Mend the failing verify in api", "failed 1h ago (status 1)"),
         ("api: write docs", "next in the plan, 2 of 4 done"),
         ("Look over src/client.ts in api", "edited 14 times"),
     ]

@@ -166,7 +166,10 @@ def verdict(result: VerifyResult | None, now: datetime) -> str:
         return tr("not run yet", "未実行")
     age, commit = span(now - result.at), result.commit[:7]
     where = tr(f" at {commit}", f"、{commit} 時点") if commit else ""
-    return tr(f"{outcome(result)} {age} ago{where}", f"{age}前に{outcome(result)}{where}")
+    english = (
+        f"failed {age} ago{where} (status {result.status})" if result.status else f"{outcome(result)} {age} ago{where}"
+    )
+    return tr(english, f"{age}前に{outcome(result)}{where}")
 
 
 def facts(status: PlanStatus, progress: str, now: datetime) -> list[tuple[str, str]]:
