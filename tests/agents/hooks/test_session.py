@@ -9,8 +9,10 @@ from tests.support.home import configure, git, itako, repository, write
 from tests.support.plans import checklist, commit, edited
 from tui.agents.hooks.session import handle
 from tui.base import clock, words
+from tui.base.settings import Settings
 from tui.records.logs import project_of
 from tui.records.plan import finished_between
+from tui.records.scope import Scope
 from tui.records.sessions import process
 
 OPTED_IN = checklist("x ", "touch ran") + "\n## Progress\n<!-- itako-tui: auto-progress -->\n"
@@ -178,7 +180,7 @@ def test_stop_dates_an_uncommitted_tick_even_in_a_plan_that_the_session_made(tre
     hook("Stop", tree)
     between = clock.now()
     write(tree / "PLAN.md", checklist("xx"))
-    assert finished_between(tree, start, between)[0].text == "parse the header"
+    assert finished_between(tree, start, between, Scope(Settings()))[0].text == "parse the header"
 
 
 def test_briefing_holds_nothing_of_the_chart_or_of_a_project_with_the_same_slug(home):
