@@ -65,7 +65,9 @@ def command_rows(home):
         Agent(Transcript(home / "work/project0", f"live{n}").prompt("Go").reply("Done")).is_("idle") for n in range(10)
     ]
     commands = {"status": 10, "search nowhere": 20, "sessions": None}
-    python, *times = side_by_side(process(PYTHON), *(process([ITAKO, "--root", root, *c.split()]) for c in commands))
+    python, *times = side_by_side(
+        process(PYTHON), *(process([ITAKO, "--root", root, *c.split()], stderr=subprocess.DEVNULL) for c in commands)
+    )
     for (command, most), taken in zip(commands.items(), times, strict=True):
         yield Row(f"`{command}` after it, ten live sessions", taken, "ms", "`python -c pass`", python, most)
     yield from board_rows(agents)

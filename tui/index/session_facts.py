@@ -125,7 +125,8 @@ def _drop_facts(database: Database, row: int, source: int, tables: Sequence[str]
 
 def drop_source(database: Database, source: int, *, keep_text: bool) -> None:
     """The agent has deleted or moved it. Its edits stay, as they would in the ledger."""
-    for (row,) in database.execute("DELETE FROM session_sources WHERE key = ? RETURNING session", [source]).fetchall():
+    for (row,) in database.execute("SELECT session FROM session_sources WHERE key = ?", [source]).fetchall():
+        database.execute("DELETE FROM session_sources WHERE key = ?", [source])
         if row is not None:
             if keep_text:
                 kept = "UPDATE session_turns SET source = ? WHERE session = ? AND source = ?"

@@ -83,7 +83,8 @@ def add_row(database: Database, key: Key) -> int:
 def mark_stale(database: Database, row: int, day: str = NO_DAY, since: float | None = None) -> None:
     """`since` is when its commits must be looked for from."""
     database.execute(
-        """INSERT INTO session_days (session, day, stale, since) VALUES (?, ?, 1, ?) ON CONFLICT DO UPDATE
+        """INSERT INTO session_days (session, day, stale, since) VALUES (?, ?, 1, ?)
+        ON CONFLICT (session, day) DO UPDATE
         SET stale = stale + 1, since = coalesce(min(since, excluded.since), since, excluded.since)""",
         (row, day, since),
     )
