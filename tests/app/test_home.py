@@ -1,6 +1,8 @@
 import asyncio
 import json
+import os
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 import time_machine
@@ -8,6 +10,7 @@ import time_machine
 from tests.support.app import left_drafts, open_app
 from tests.support.charts import ENGLISH, JAPANESE, at, bodies, chart_of, make_root, text_of
 from tests.support.home import configure, itako, repository, write
+from tui.app.actions import ACTIONS, TABS
 from tui.app.screens.home import layout
 from tui.base import places
 
@@ -251,3 +254,70 @@ async def test_a_check_in_that_arrives_behind_a_search_only_says_so(root, time):
         await user.sees("A check-in is waiting")
         await user.type("iry")
         assert user.typed == "expiry"
+
+
+async def test_names_in_shift_jis_show_on_every_screen(root, home):
+    name = os.fsdecode("計画".encode("shift_jis"))
+    project = repository(home / name)
+    write(project / f"plans/{name}.md", "## Checklist\n- [ ] the first step\n")
+    write(project / "PLAN.md", "## Checklist\n- [ ] the first step\n")
+    write(project / f"ops/active/cowork-pending-{name}.md", "---\nstatus: pending\n---\n# Look at this\n")
+    write(home / f"cclogs/{name}/{name}.md", "# The first report\n")
+    edit = {"ts": "2026-08-10T03:00:00Z", "session": "s", "agent": "main", "tool": "Edit"}
+    write(places.ledger_folder() / "2026-08-10.jsonl", json.dumps(edit | {"file": f"{project}/{name}.py"}) + "\n")
+    seen = {
+        "ledger": ".py",
+        "logs": "first report",
+        "plans": "first step",
+        "cowork": "Look at this",
+        "review": "1 edit",
+    }
+    async with open_app(root, (160, 45)) as user:
+        await user.sees("Look at this")
+        await user.caught_up()
+        for tab, text in seen.items():
+            await user.palette(f"open the {tab}")
+            await user.sees(text)
+            await user.press("enter", "ctrl+y")
+            await user.sees("Memo saved.")
+        await user.press("ctrl+f", *"first")
+        await user.sees("first report")
+
+
+async def test_undoing_a_paste_of_more_lines_than_the_box_shows(root):
+    async with open_app(root) as user:
+        await user.paste("line\n" * 7)
+        await user.press("ctrl+z", "end", "x")
+        assert user.typed == "x"
+
+
+async def test_keys_in_one_burst_act_on_the_screen_that_they_were_pressed_on(root):
+    async with open_app(root, (8, 20)) as user:
+        await user.press("ctrl+o", "tab", "f2", "tab", "tab")
+        await user.pilot.resize_terminal(60, 20)
+        await user.palette("open the history")
+        await user.sees("Meeting at three")
+        await user.press("enter", "ctrl+e", "!")
+        assert user.typed == "Meeting at three!"
+
+
+async def test_a_tabs_key_can_be_rebound_or_unbound_without_costing_another_tab_the_same_key(root):
+    configure(QUIET + '[keys]\neditor = "alt+e"\nmemo = ""')
+    async with open_app(root) as user:
+        await user.press("ctrl+n")
+        assert not user.writing_memo
+        await user.browse("history")
+        await user.sees("Meeting at three")
+        await user.press("ctrl+e")
+        assert user.typed == "Meeting at three"
+        await user.press("escape", "ctrl+f", *"expiry", "alt+e")
+        await user.sees("the editor failed")
+
+
+async def test_every_action_in_the_table_is_carried_out_by_its_screen_or_by_each_of_its_tabs(root):
+    async with open_app(root) as user:
+        home = user.app.home
+        for tab in TABS:
+            made = import_module(f"tui.app.screens.tabs.{tab}").TAB(home.dialogs)
+            assert made.actions().keys() == {action.name for action in ACTIONS if tab in action.tabs}
+        assert [each.id for each in home.BINDINGS if not hasattr(home, f"action_{each.action.partition('(')[0]}")] == []

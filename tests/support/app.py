@@ -131,7 +131,7 @@ class User:
         return next(part.projects for part in self.app.parts if isinstance(part, LiveRequests))
 
     def pane(self, name):
-        """The rows of `action`, `hotspots` or `requests`."""
+        """The rows of `action`, `hotspots`, `requests` or `agents`."""
         return getattr(self.app.home, name).rows
 
     def offered(self):

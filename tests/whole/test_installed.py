@@ -2,15 +2,12 @@
 
 import json
 import subprocess
-import sys
-import sysconfig
-import venv
-from pathlib import Path
 
 import pytest
 
 from tests.support.charts import make_root, text_of
 from tests.support.home import CHECKOUT, configure, eventually, repository, write
+from tests.support.installing import build_wheel, install_wheel
 from tests.support.running import Running
 
 BY_HAND = """\
@@ -56,20 +53,7 @@ tags: [仕事]
 
 @pytest.fixture
 def python(tmp_path):
-    """An environment with our wheel, which borrows only the dependencies from this one."""
-    folder = tmp_path / "an environment"
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=CHECKOUT, check=True
-    )
-    venv.create(folder, symlinks=True)
-    python = folder / "bin/python"
-    install = ["install", "--quiet", "--no-deps", "--no-index", *tmp_path.glob("*.whl")]
-    subprocess.run([sys.executable, "-m", "pip", "--python", python, *install], check=True)
-    [packages] = folder.glob("lib/*/site-packages")
-    write(packages / "dependencies.pth", sysconfig.get_path("purelib"))
-    where = subprocess.check_output([python, "-c", "import tui; print(tui.__file__)"], text=True)
-    assert Path(where).is_relative_to(folder)
-    return python
+    return install_wheel(build_wheel(CHECKOUT, tmp_path), tmp_path / "an environment")
 
 
 def test_a_day_with_the_companion(home, python, tmux):

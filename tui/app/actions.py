@@ -20,6 +20,7 @@ TABS = {
     "cowork": Phrase("Cowork", "依頼"),
     "review": Phrase("Review", "振り返り"),
     "search": Phrase("Search", "検索"),
+    "sessions": Phrase("Sessions", "セッション"),
 }
 """Each is a module in `screens/tabs`, and the name of the action that opens it."""
 MAIN_SCREEN, ACTION_PANE = "main screen", "next action pane"
@@ -56,6 +57,7 @@ ACTIONS = (
     Action("share", "", Phrase("Choose the projects that a model may see", "モデルに見せるプロジェクトを選ぶ")),
     Action("prompt", "", Phrase("Show what a model would be sent", "モデルに送る内容を見る")),
     Action("usage", "", Phrase("Show requests and tokens used", "リクエスト数とトークン数を見る")),
+    Action("tmux", "", Phrase("Show the lines for tmux.conf", "tmux.conf に書く設定を見る")),
     Action("theme", "", Phrase("Choose a theme", "テーマを選ぶ")),
     *(Action(tab, "", Phrase(f"Open the {title.en} tab", f"「{title.ja}」タブを開く")) for tab, title in TABS.items() if tab != "search"),
     Action("palette", "ctrl+p", Phrase("Open the palette", "パレットを開く"), Phrase("palette", "パレット")),
@@ -72,15 +74,17 @@ ACTIONS = (
     Action("verify", "f5", Phrase("Run this plan's verify command", "この計画の検証コマンドを実行する"), Phrase("verify", "検証"), ("plans",)),
     Action("editor", "ctrl+e", Phrase("Open this file in $EDITOR", "このファイルを $EDITOR で開く"), Phrase("editor", "エディタ"), ("ledger", "logs", "plans", "search")),
     Action("new_request", "ctrl+w", Phrase("Write a cowork request", "依頼を書く"), Phrase("new", "新規"), ("cowork",)),
-    Action("copy", "f6", Phrase("Copy the request's line, or the review", "依頼の一行・振り返りをコピーする"), Phrase("copy", "コピー"), ("cowork", "review")),
+    Action("copy", "f6", Phrase("Copy the request's line, or the review for a team", "依頼の一行・共有用の振り返りをコピーする"), Phrase("copy", "コピー"), ("cowork", "review")),
     Action("dismiss_request", "ctrl+d", Phrase("Put this ended request away", "終わった依頼を片付ける"), Phrase("dismiss", "片付け"), ("cowork",)),
     Action("run_request", "f5", Phrase("Have claude work on this request", "この依頼を claude に任せる"), Phrase("run", "実行"), ("cowork",)),
     Action("cancel_request", "ctrl+x", Phrase("Cancel this request", "この依頼を中止する"), Phrase("cancel", "中止"), ("cowork",)),
+    Action("resume", "f5", Phrase("Resume this session, or go to its pane", "このセッションを再開する・そのペインへ移る"), Phrase("resume", "再開"), ("sessions",)),
+    Action("forget", "ctrl+x", Phrase("Forget this session for good", "このセッションの記録を消す"), Phrase("forget", "消去"), ("sessions",)),
 )
 FIXED_KEYS = (
     ("1 Enter", Phrase("Pick a choice; so do Up, Down and Enter", "番号で選ぶ（上下キーと Enter でも選べます）")),
     ("Esc", Phrase("Step back, stop a reply, or close", "ひとつ戻る・返答を止める・閉じる")),
-    ("Tab", Phrase("Move between panes; Enter opens a row", "ペインを移る（Enter で行を開く）")),
+    ("Tab", Phrase("Move between panes; Enter opens a row, or goes to a session", "ペインを移る（Enter で行を開く・セッションへ移る）")),
     ("alt+Enter", Phrase("New line", "改行する")),
     ("PgUp PgDn", Phrase("Scroll; so does the wheel", "スクロールする（ホイールでも）")),
     ("2 clicks", Phrase("Pick a choice, or open a row", "ダブルクリックで選ぶ・行を開く")),

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from tui.records.cowork.request import Request
     from tui.records.ledger.hotspots import Hotspot
     from tui.records.scope import Scope
+    from tui.records.sessions.session import Session
 
+HistoryReader = Literal["the board", "a read", "the end of the first read"]
+"""The board reads only the histories of running sessions."""
 DraftKind = Literal["answer", "memo"]
 
 
@@ -63,6 +66,31 @@ class RequestsChanged(Message):
 
 
 @dataclass
+class BoardChanged(Message):
+    """Also when only their ages have."""
+
+    live: "Sequence[Session]"
+    finished: "Sequence[Session]"
+    """Today's."""
+    now: datetime
+
+
+@dataclass
+class HistoriesChanged(Message):
+    """The index has news of sessions and their edits."""
+
+    by: HistoryReader
+
+
+@dataclass
+class ProgressChanged(Message):
+    """In bytes, of a long read of the histories. It ends with a total of 0."""
+
+    done: int
+    total: int
+
+
+@dataclass
 class ProblemsChanged(Message):
     source: str
     lines: Sequence[str]
@@ -71,6 +99,13 @@ class ProblemsChanged(Message):
 @dataclass
 class OffersChanged(Message):
     lines: Sequence[str]
+
+
+@dataclass
+class Announced(Message):
+    """News that the main screen shows by itself, and that has to be said on any other."""
+
+    text: str
 
 
 class SettingsChanged(Message):
@@ -144,6 +179,12 @@ class LivePart:
 
     def time_passed(self, now: datetime) -> None:
         """At each slot, and every half minute."""
+
+    def histories_changed(self, by: HistoryReader) -> None:
+        pass
+
+    def stop(self) -> None:
+        pass
 
 
 class CheckIns(Protocol):

@@ -12,7 +12,7 @@ from textual import events
 from textual.screen import Screen
 
 from tui.app.actions import BY_NAME, bindings
-from tui.app.contract import Context, LivePart, ProblemsChanged, ViewChanged
+from tui.app.contract import Context, HistoriesChanged, LivePart, ProblemsChanged, ViewChanged
 from tui.app.runtime.base_app import BaseApp
 from tui.app.runtime.themes import THEMES, known_theme
 from tui.app.screens.base import BaseScreen
@@ -26,10 +26,9 @@ from tui.records.chart.entries import Entry
 
 if TYPE_CHECKING:
     from tui.app.live.checkin import LiveCheckIn
-    from tui.app.live.clock import LiveClock
     from tui.app.live.drafts import LiveDrafts
 
-_WIDE, _TALL, _TINY = 90, 20, 9
+_WIDE, _ROOMY, _TALL, _TINY = 90, 32, 20, 9
 LEAVING_TIMEOUT = 3.0
 
 
@@ -47,7 +46,6 @@ class Itako(BaseApp, inherit_bindings=False):
         self.parts: list[LivePart] = []
         self.caught: dict[str, Exception] = {}
         """The errors that the app has outlived, by their traces."""
-        self._clock: LiveClock | None = None
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = THEMES[0].name
@@ -97,13 +95,13 @@ class Itako(BaseApp, inherit_bindings=False):
         await off_loop(lambda: import_module("tui.app.live.background"))
         from tui.app.live.background import LiveClock, background_parts
 
-        self._clock = LiveClock(self.context, self.time_passed)
-        self.parts += [self._clock, *background_parts(self.context)]
-        await check_in.keep_up(self._clock.ring_at)
+        alarm = LiveClock(self.context, self.time_passed)
+        self.parts += [alarm, *background_parts(self.context)]
+        await check_in.keep_up(alarm.ring_at)
 
     def on_unmount(self) -> None:
-        if self._clock:
-            self._clock.stop()
+        for part in self.parts:
+            part.stop()
 
     def time_passed(self) -> None:
         now = clock.now()
@@ -129,7 +127,7 @@ class Itako(BaseApp, inherit_bindings=False):
                 async with asyncio.timeout(LEAVING_TIMEOUT):
                     if self.check_in and self.drafts:
                         await self.drafts.store()
-                        await self.check_in.stop()
+                        await self.check_in.finish()
         finally:
             self.exit()
 
@@ -162,6 +160,7 @@ class Itako(BaseApp, inherit_bindings=False):
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width < _WIDE or height < _TALL, "small")
         self.set_class(height < _TINY, "tiny")
+        self.set_class(width >= _WIDE and height >= _ROOMY, "roomy")
 
     def on_bell_wanted(self) -> None:
         self.bell()
@@ -172,6 +171,14 @@ class Itako(BaseApp, inherit_bindings=False):
 
     def on_requests_changed(self) -> None:
         self.top_screen.changed_elsewhere("cowork")
+
+    def on_board_changed(self) -> None:
+        self.top_screen.changed_elsewhere("sessions")
+
+    def on_histories_changed(self, changed: HistoriesChanged) -> None:
+        for part in self.parts:
+            part.histories_changed(changed.by)
+        self.top_screen.changed_elsewhere("ledger")
 
     def on_settings_changed(self) -> None:
         self._apply_settings()

@@ -4,7 +4,7 @@ import time_machine
 from tests.support.app import open_app
 from tests.support.home import configure, itako, write
 from tests.support.plans import at, edited
-from tests.support.working_day import at_one_o_clock, kept_as_memo
+from tests.support.working_day import CHART, at_one_o_clock, kept_as_memo
 from tui.records.plan import VerifyResult, read_plan
 from tui.records.plan.results import record_result
 
@@ -82,16 +82,29 @@ async def test_a_line_is_kept_in_words_that_stand_alone(day, typed, words):
         assert await kept_as_memo(user, day) == words
 
 
-async def test_the_report_is_copied_as_the_command_prints_it(day):
-    async with open_app(day.root) as user:
+@pytest.mark.parametrize("size", [(60, 20), (160, 45)])
+async def test_the_shared_form_is_shown_before_it_is_copied_and_a_line_can_be_left_out(day, size):
+    write(day.root / "chart.md", CHART.replace("Memos\n", "Memos\n- 2026-08-10(Mon) 11:00 noted:\n  see a doctor\n"))
+    async with open_app(day.root, size) as user:
         await user.browse("review")
         await user.sees("31 edits")
         await user.press("f6")
+        await user.sees("> [x] Profile the client")
+        assert user.app.clipboard == ""
+        await user.press("space", "down", "space", "space")
+        await user.sees("[ ] Profile the client")
+        await user.press("enter")
         await user.sees("Copied")
         copied = user.app.clipboard
-    printed = itako("--root", day.root, "review", "2026-08-10").stdout
-    assert "api: 24 edits" in copied
-    assert copied.partition("## Still open")[0] == printed.partition("## Still open")[0]
+    assert "- Profile the client" not in copied and "doctor" not in copied
+    assert "## Done\n- api" in copied and "Retry on 429" in copied and "## Next" in copied
+
+
+async def test_a_wide_screen_shows_the_shared_form_beside_the_private_one(day):
+    async with open_app(day.root, (160, 45)) as user:
+        await user.browse("review")
+        await user.sees("For your team (F6)")
+        await user.sees("∙ Profile the client")
 
 
 async def test_what_is_excluded_is_left_out_and_a_broken_source_is_named_in_japanese_too(day):

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from tui.app.contract import Context, LivePart, Seen, ViewChanged
+from tui.app.contract import Context, HistoryReader, LivePart, Seen, ViewChanged
 from tui.app.live.drafts import LiveDrafts
 from tui.app.live.notices import reach_user
 from tui.app.live.voice import LiveVoice
@@ -59,7 +59,7 @@ class LiveCheckIn(LivePart):
         self._context.keep_running(self._ticking)
         self._context.start(self._service.warm())
 
-    async def stop(self) -> None:
+    async def finish(self) -> None:
         self._voice.interrupt()
         async with self._one_answer:
             if self.work_is_due and not self._conversation:  # A save has left the history to be trimmed.
@@ -84,6 +84,11 @@ class LiveCheckIn(LivePart):
             await self._service.warm()
 
         self._context.start(take_settings())
+
+    def histories_changed(self, by: HistoryReader) -> None:
+        """At the first start the question is up before the sessions that it could offer have been read."""
+        if by == "the end of the first read" and self._conversation and not self._conversation.earlier:
+            self.settings_changed()
 
     def engage(self) -> None:
         talk = self._conversation

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tui.agents import failures
 from tui.agents.doctor import hook_problems
-from tui.app.contract import Context, HotspotsChanged, LivePart, ProblemsChanged
+from tui.app.contract import Context, HistoryReader, HotspotsChanged, LivePart, ProblemsChanged
 from tui.app.runtime.refresh import Refresher
 from tui.base import clock
 from tui.base.threads import off_loop
@@ -30,6 +30,9 @@ class LiveHotspots(LivePart):
         self._today = TodaysHotspots(self._context.scope, history=history_edits)
         self._ledger.wake()
         self._hooks.wake()
+
+    def histories_changed(self, by: HistoryReader) -> None:
+        self._ledger.wake()
 
     def time_passed(self, now: datetime) -> None:
         if now.date() != self._day:

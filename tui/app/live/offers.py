@@ -1,6 +1,10 @@
 """What a new user has not set up yet. Each offer is made once, between check-ins, in words that take no key."""
 
+import os
+
+from tui.agents.adapters import ADAPTERS
 from tui.app.contract import Context, LivePart, OffersChanged
+from tui.base.problem import Problem
 from tui.base.threads import off_loop
 from tui.base.words import tr
 from tui.companion.checkin.view import View
@@ -9,19 +13,48 @@ from tui.companion.notices.once import first_time
 
 class LiveOffers(LivePart):
     def __init__(self, context: Context) -> None:
-        self._context, self._made = context, False
+        self._context = context
+        self._made = self._showing = False
 
     def view_changed(self, view: View) -> None:
         if not (view.conversation or self._made):
             self._made = True
             self._context.start(self._offer())
+        elif view.conversation and view.conversation.earlier:
+            self.settings_changed()
 
     def settings_changed(self) -> None:
-        self._context.post(OffersChanged(()))
+        if self._showing:
+            self._showing = False
+            self._context.post(OffersChanged(()))
 
     async def _offer(self) -> None:
-        if offer := await off_loop(self._a_model):
-            self._context.post(OffersChanged([offer]))
+        offers = await off_loop(lambda: list(filter(None, (self._hooks(), self._tmux(), self._a_model()))))
+        self._showing = bool(offers)
+        self._context.post(OffersChanged(offers))
+
+    def _hooks(self) -> str:
+        try:
+            used = [each for each in ADAPTERS.values() if os.path.isdir(each.history().folder())]
+            names = tr(", ", "、").join(each.label for each in used if not each.setup().hook_commands())
+        except Problem:  # `doctor` names a settings file that cannot be read.
+            return ""
+        if not (names and first_time("offer-install")):
+            return ""
+        return tr(
+            f"`itako-tui install` gives {names} a briefing at each start, and files subagents' reports. It asks first.",
+            f"`itako-tui install` を実行すると、{names} の開始時に引き継ぎが渡り、サブエージェントの報告も残ります"
+            "（変更の前に確認します）。",
+        )
+
+    def _tmux(self) -> str:
+        if "TMUX" not in os.environ or not first_time("offer-tmux"):
+            return ""
+        key = self._context.keys.hint("palette")
+        return tr(
+            f"tmux can show your action and who needs you, from any pane: {key}, then “tmux”.",
+            f"tmux のどのペインからでも、アクションや応答待ちを確認できます。設定は {key} から「tmux」です。",
+        )
 
     def _a_model(self) -> str:
         from tui.voices.backends import available_backends

@@ -1,9 +1,8 @@
 """Following the cowork requests of every project, and telling the user when one ends or is overdue."""
 
-import asyncio
 from datetime import date, datetime
 
-from tui.app.contract import Context, LivePart, ProblemsChanged, RequestsChanged
+from tui.app.contract import Context, HistoryReader, LivePart, ProblemsChanged, RequestsChanged
 from tui.app.live.hotspots import ledger_files_around
 from tui.app.live.notices import reach_user
 from tui.app.runtime.refresh import Refresher
@@ -23,13 +22,16 @@ class LiveRequests(LivePart):
         self._day: date | None = None
         self._requests: list[tuple[Request, Project]] = []
         self._news = News(clock.now())
-        self._next_deadline: asyncio.TimerHandle | None = None
         self._covering, self._cowork = Refresher(self._read_projects, 1.0), Refresher(self._read_requests, 0.05)
         context.keep_running(self._covering, self._cowork)
 
     def settings_changed(self) -> None:
         self._covering.wake()
         self._cowork.wake()
+
+    def histories_changed(self, by: HistoryReader) -> None:
+        if by != "the board":
+            self._covering.wake()
 
     def time_passed(self, now: datetime) -> None:
         if now.date() != self._day:
@@ -67,11 +69,8 @@ class LiveRequests(LivePart):
         self._context.post(RequestsChanged(self._requests, now))
         if news := self._news.among(requests, now):
             self._context.start(self._announce(news))
-        if self._next_deadline:
-            self._next_deadline.cancel()
-        if deadlines := [request.deadline for request in requests if request.deadline and request.remaining(now)]:
-            wait = (min(deadlines) - now).total_seconds()
-            self._next_deadline = asyncio.get_running_loop().call_later(wait, self._post)
+        deadlines = [request.deadline for request in requests if request.deadline and request.remaining(now)]
+        self._cowork.wake_in((min(deadlines) - now).total_seconds() if deadlines else None)
 
     async def _announce(self, news: list[Request]) -> None:
         if ours := await off_loop(lambda: list(filter(claim, news))):

@@ -13,9 +13,16 @@ class Refresher:
     def __init__(self, run: Callable[[], Awaitable[object]], pause: float = 0.0) -> None:
         self._run, self._pause = run, pause
         self._woken = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
 
     def wake(self) -> None:
         self._woken.set()
+
+    def wake_in(self, seconds: float | None) -> None:
+        """In place of the last such wish. None only cancels that."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None if seconds is None else asyncio.get_running_loop().call_later(seconds, self.wake)
 
     async def keep_running(self, guarded: Callable[[], AbstractContextManager[None]]) -> None:
         streak = 0

@@ -1,6 +1,6 @@
-"""Screens that the user opens: pick one of a list, write a text, read a text."""
+"""Screens that the user opens: pick one of a list, tick lines, write a text, read a text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from textual import events
 from textual.app import ComposeResult
@@ -14,7 +14,7 @@ from tui.app.widgets.bar import Hint
 from tui.app.widgets.box import Box
 from tui.app.widgets.pager import Pager
 from tui.app.widgets.rows import Row, Rows
-from tui.app.widgets.text import ACCENT, line
+from tui.app.widgets.text import ACCENT, MUTED, line
 from tui.base.matching import matches
 from tui.base.plain import number_in, visible
 from tui.base.words import tr
@@ -76,6 +76,54 @@ class Picker(BaseScreen[int]):
         self._rows.show(rows, nothing_matches(), from_top=True)
 
 
+class Checklist(BaseScreen[set[Hashable]]):
+    """Shows lines whole, each of which can be left out. Gives the keys of those that were."""
+
+    modal = True
+
+    def __init__(self, context: Context, question: str, rows: Sequence[Row], verb: str) -> None:
+        super().__init__(context)
+        self._question, self._lines, self._verb = question, rows, verb
+        self._rows, self._left_out = Rows(wrap=4, whole=True, id="checklist", classes="active"), set[Hashable]()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Content(visible(self._question)), classes="question")
+            yield self._rows
+        yield from self.foot()
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def hints(self) -> list[Hint]:
+        return [enter(self._verb), Hint("Space", tr("leave out", "外す・戻す"), "space"), escape()]
+
+    async def press(self, event: events.Key) -> None:
+        if event.key in ("escape", "enter"):
+            self.close(self._left_out if event.key == "enter" else None)
+        elif event.key in ("space", "ideographic_space", "delete", "backspace"):
+            self._switch()
+        else:
+            self._rows.steer(event.key)
+
+    def on_rows_opened(self, opened: Rows.Opened) -> None:
+        opened.prevent_default()
+        self._switch()
+
+    def _switch(self) -> None:
+        if row := self._rows.row:
+            self._left_out ^= {row.key}
+            self._show()
+
+    def _show(self) -> None:
+        def marked(row: Row) -> Row:
+            if row.key in self._left_out:
+                return row._replace(text=line(("[ ] ", MUTED), (row.said(), f"strike {MUTED}")))
+            return row._replace(text=line(("[x] ", ACCENT), row.said()))
+
+        self._rows.show([marked(row) if row.selectable else row for row in self._lines])
+
+
 class Writer(BaseScreen[str]):
     """Gives the text. `changed` is told what the box holds after each key."""
 
@@ -124,7 +172,7 @@ class Reader(BaseScreen[None]):
         return self._row
 
     def hints(self) -> list[Hint]:
-        scroll = Hint("Up Down PgUp PgDn", tr("scroll", "スクロール"), "pagedown")
+        scroll = Hint("PgUp PgDn", tr("scroll", "スクロール"), "pagedown")
         return [scroll, *(self.hints_for("row_action", "row_memo") if self._row else ()), escape()]
 
     async def press(self, event: events.Key) -> None:

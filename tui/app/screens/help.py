@@ -1,10 +1,30 @@
-"""The palette and the help, both made from the table of actions."""
+"""The palette and the help, both made from the table of actions, and the lines that set up tmux."""
 
 from tui.app.actions import ACTIONS, FIXED_KEYS, Action, Keys, available
 from tui.app.screens.dialogs import Dialogs
 from tui.app.widgets.documents import Document
 from tui.app.widgets.text import ACCENT, FAINT, MUTED, STRONG, Paragraph, fit, line
 from tui.base.words import tr
+
+TMUX_LINES = """\
+set -g status-right '#(itako-tui status --tmux)' ; set -g status-right-length 90
+bind m display-popup -E -h 5 'itako-tui memo'
+bind k display-popup -E -w 80% -h 80% 'itako-tui checkin'
+bind j run-shell 'itako-tui jump'
+"""
+
+
+async def show_tmux_lines(dialogs: Dialogs) -> None:
+    about = tr(
+        "For ~/.tmux.conf: a status line, and after the prefix m for a memo, k to check in, j to the agent that waits.",
+        "~/.tmux.conf 用の設定です。ステータス行のほか、プレフィックスに続けて m でメモ、k でチェックイン、"
+        "j で応答待ちのエージェントへ移れます。",
+    )
+    if (
+        await dialogs.ask(f"{about}\n\n{TMUX_LINES.strip()}", [tr("Copy them", "コピーする"), tr("Close", "閉じる")])
+        == 0
+    ):
+        await dialogs.copy(TMUX_LINES)
 
 
 async def pick_action(dialogs: Dialogs, tab: str) -> Action | None:

@@ -37,13 +37,20 @@ class FromChart(NamedTuple):
     memos: Sequence[Entry] = ()
 
 
-def top_line(now: datetime, standing: tuple[str, str], right: str, width: int) -> Content:
+def top_line(now: datetime, standing: tuple[str, str], end: Content, width: int) -> Content:
     """Where there is no room for all of it, the name goes first, and then the date."""
     name, day = line((tr("itako", "イタコ") + "  ", f"bold {ACCENT}")), line((f"{short_day(now.date())} ", MUTED))
-    rest, end = line(f"{now:%H:%M}   ", standing), line((right, MUTED))
+    rest = line(f"{now:%H:%M}   ", standing)
     room = width - end.cell_length - bool(end)
     return spread(
         next((each for each in (name + day + rest, day + rest) if each.cell_length <= room), rest), end, width
+    )
+
+
+def progress(done: int, total: int, width: int) -> Content:
+    label = line((tr("Reading agents' histories ", "エージェントの履歴を読み込み中 "), MUTED))
+    return (
+        label + bar(done, total, min(30, width - label.cell_length - 5)) + line((f" {done / (total or 1):.0%}", MUTED))
     )
 
 

@@ -62,7 +62,10 @@ def _parser() -> "MarkdownIt":
 def _rendered(source: str, width: int) -> Sequence[Content]:
     from markdown_it.tree import SyntaxTreeNode
 
-    return _stacked(SyntaxTreeNode(_parser().parse(source)).children, width) or [Content()]
+    tokens = _parser().parse(source)
+    if any(token.level >= _parser().options["maxNesting"] - 1 for token in tokens):  # The parser drops what is deeper.
+        return [each for part in paragraphs(source) for each in part.wrapped(width)]
+    return _stacked(SyntaxTreeNode(tokens).children, width) or [Content()]
 
 
 def _stacked(nodes: Sequence["Node"], width: int) -> list[Content]:

@@ -27,6 +27,8 @@ class Row(NamedTuple):
     key: Hashable = None
     """Keeps the cursor on this row when the list is loaded again."""
     selectable: bool = True
+    below: Sequence[Content] = ()
+    """Further lines, each cut to the width."""
 
     def said(self) -> str:
         return self.words if isinstance(self.words, str) else self.words()
@@ -50,12 +52,15 @@ class Rows(Widget):
     class Moved(Message):
         pass
 
-    def __init__(self, *, wrap: int = 0, id: str | None = None, classes: str = "") -> None:
-        """`wrap` is how far a row's further lines hang. Without it, a row is cut to one line."""
+    def __init__(self, *, wrap: int = 0, whole: bool = False, id: str | None = None, classes: str = "") -> None:
+        """`wrap` is how far a row's further lines hang. Without it, a row is cut to one line.
+
+        `whole` shows every line of each row, with those below it, however many there are.
+        """
         super().__init__(id=id, classes=classes)
         self.rows: Sequence[Row] = ()
         self.cursor = 0
-        self._wrap = wrap
+        self._wrap, self._whole, self._is_uneven = wrap, whole, bool(wrap) or whole
         self._crowded = False
         """Then only the row under the cursor wraps, so that all stay in view."""
         self._top = 0
@@ -67,11 +72,15 @@ class Rows(Widget):
         return self.rows[self.cursor] if self.rows and self.rows[self.cursor].selectable else None
 
     def show(self, rows: Sequence[Row], empty: str = "", *, from_top: bool = False) -> None:
-        if rows and not from_top and [row.text for row in rows] == [row.text for row in self.rows]:
+        if (
+            rows
+            and not from_top
+            and [(row.text, row.below) for row in rows] == [(row.text, row.below) for row in self.rows]
+        ):
             self.rows = rows
             return
         key = self.row.key if self.row and not from_top else None
-        grown = len(rows) != len(self.rows) or bool(self._wrap) or empty != self._empty
+        grown = len(rows) != len(self.rows) or self._is_uneven or empty != self._empty
         self.rows, self._empty = rows, empty
         if from_top:
             self.cursor = self._top = 0
@@ -106,7 +115,7 @@ class Rows(Widget):
         if not self.rows:
             return len(self._hint(width))
         heights = [len(self._wrapped(index, width)) for index in range(min(len(self.rows), viewport.height))]
-        self._crowded = sum(heights) > viewport.height // 3
+        self._crowded = not self._whole and sum(heights) > viewport.height // 3
         return len(heights) + max(heights) - 1 if self._crowded else sum(heights)
 
     def render(self) -> Content:
@@ -138,7 +147,7 @@ class Rows(Widget):
         first, used = self.cursor, len(self._lines(self.cursor, width))
         while first > 0 and (used := used + len(self._lines(first - 1, width))) <= height:
             first -= 1
-        return max(first, min(self._top, self.cursor, len(self.rows) - (1 if self._wrap else height)))
+        return max(first, min(self._top, self.cursor, len(self.rows) - (1 if self._is_uneven else height)))
 
     def _lines(self, index: int, width: int) -> list[Content]:
         return self._wrapped(index, width, only_one=self._crowded and index != self.cursor)
@@ -147,8 +156,10 @@ class Rows(Widget):
         room, text = max(4, width - 2 * self._marks), self.rows[index].text
         text = text if isinstance(text, Content) else text(room)
         if only_one or not self._wrap or text.cell_length <= room:
-            return [text]
+            return [text, *self.rows[index].below]
         hang = self._wrap if self._wrap > 1 else 0
+        if self._whole:
+            return Paragraph(text[hang:], lead=text[:hang]).wrapped(room)
         lines = Paragraph(text[hang : room * (_MOST_LINES + 1)], lead=text[:hang]).wrapped(room)
         return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], lines[_MOST_LINES - 1] + "……"]
 

@@ -11,6 +11,7 @@ from tui.base.line_breaks import line_breaks
 from tui.base.plain import one_line, visible
 
 MUTED, FAINT, STRONG, ACCENT = "$foreground 66%", "$foreground 45%", "bold", "$text-primary"
+RULE = "$foreground 22%"
 GOOD, NOTICE, BAD = "$text-success", "$text-warning", "$text-error"
 
 _LONGEST = 4000
@@ -48,7 +49,7 @@ def bar(part: float, whole: float, width: int) -> Content:
     """Anything above nothing shows. The glyphs are ones that are narrow in Japanese terminals too."""
     width = max(0, width)
     filled = min(width, max(1, round(width * part / whole))) if part > 0 and whole > 0 else 0
-    return line(("▰" * filled, ACCENT), ("▱" * (width - filled), "$foreground 25%"))
+    return line(("▰" * filled, ACCENT), ("▱" * (width - filled), RULE))
 
 
 class Block(Protocol):
@@ -68,6 +69,13 @@ class Paragraph(NamedTuple):
         hang = self.lead.cell_length
         first, *rest = text.divide(line_breaks(text.plain, max(4, width - hang))) or [text]
         return [self.lead + first.rstrip(), *(part.rstrip().pad_left(hang) for part in rest)]
+
+
+class OneLine(NamedTuple):
+    text: Content
+
+    def wrapped(self, width: int) -> list[Content]:
+        return [self.text.rstrip().truncate(max(1, width), ellipsis=True)]
 
 
 def paragraphs(text: str, style: str = "", lead: Content | None = None) -> list[Paragraph]:

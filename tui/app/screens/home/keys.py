@@ -5,24 +5,20 @@ import time
 from textual import events
 
 from tui.app.actions import ACTION_PANE, MAIN_SCREEN
-from tui.app.contract import CheckIns, Context, DraftKind, Drafts
+from tui.app.contract import CheckIns, DraftKind, Drafts
 from tui.app.screens.base import enter, escape, writing_hints
 from tui.app.screens.home.composer import Composer
 from tui.app.screens.home.layout import HomeLayout
 from tui.app.widgets.bar import Hint
 from tui.app.widgets.rows import Row, Rows
 from tui.base.words import tr
-from tui.records.chart.entries import Entry
 
 
 class HomeKeys(HomeLayout):
     check_ins: CheckIns
     drafts: Drafts
     composer: Composer
-
-    def __init__(self, context: Context, action: Entry | None) -> None:
-        super().__init__(context, action)
-        self._active, self.tab = self.choices, MAIN_SCREEN
+    tab = MAIN_SCREEN
 
     def connect(self, check_ins: CheckIns, drafts: Drafts) -> None:
         """After the first paint, and before the first key."""
@@ -34,35 +30,46 @@ class HomeKeys(HomeLayout):
 
     @property
     def row(self) -> Row | None:
-        return None if self._active is self.choices else self._active.row
+        if self.active is not self.choices:
+            return self.active.row
+        return self.agents.row if self.board_is_open else None
 
     def hints(self) -> list[Hint]:
-        back, talk = escape(tr("back", "戻る")), self.conversation
-        if self._active is not self.choices:
-            own = ("edit_entry", "remove_entry") if self._active is self.action else ()
-            return [enter(tr("open", "開く")), *self.hints_for(*own, "row_action", "row_memo"), back]
+        back, go, talk = escape(tr("back", "戻る")), enter(tr("go there", "移動")), self.conversation
+        if self.active is not self.choices:
+            own = ("edit_entry", "remove_entry") if self.active is self.action else ()
+            return [
+                go if self.active is self.agents else enter(tr("open", "開く")),
+                *self.hints_for(*own, "row_action", "row_memo"),
+                back,
+            ]
         if self.writing_memo:
             return writing_hints()
         if not talk:
             reword = ["reword"] * bool(self.view and self.view.action)
-            return self.hints_for("talk", "memo", "skip", "browse", "palette", *reword, "help")
+            keys = self.hints_for("talk", "memo", "skip", "browse", "palette", *reword, "help")
+            return [go, *keys] if self.board_is_open else keys
         return [*[back] * bool(talk.earlier), *self.hints_for("memo", "skip", "later", "browse", "palette", "help")]
 
     def activate(self, pane: Rows) -> None:
-        if pane is not self._active:
-            for each in (self._active, pane):
+        pane = self.choices if pane is self.agents and (self.board_is_open or not pane.rows) else pane
+        if pane is not self.active:
+            for each in (self.active, pane):
                 each.set_class(each is pane, "active")
                 each.refresh(layout=True)
-            self._active, self.tab = pane, ACTION_PANE if pane is self.action else MAIN_SCREEN
+            self.active, self.tab = pane, ACTION_PANE if pane is self.action else MAIN_SCREEN
             self.main.set_class(pane is self.choices, "active")
             self.summary.styles.display = None if pane is self.choices else "none"
-            self.show_keys()
+            self.show_titles()
 
     async def press(self, event: events.Key) -> None:
         order, key = [self.choices, self.action, self.hotspots, self.requests], event.key
+        order += [self.agents] * (bool(self.agents.rows) and not self.board_is_open)
+        if self.active not in order:
+            self.activate(self.choices)
         if key in ("tab", "shift+tab"):
-            self.activate(order[(order.index(self._active) + (1 if key == "tab" else -1)) % len(order)])
-        elif self._active is not self.choices and self._press_in_a_pane(key):
+            self.activate(order[(order.index(self.active) + (1 if key == "tab" else -1)) % len(order)])
+        elif self.active is not self.choices and self._press_in_a_pane(key):
             pass
         elif key in ("pageup", "pagedown"):
             self.talk.steer(key)
@@ -75,9 +82,12 @@ class HomeKeys(HomeLayout):
         elif key == "escape":
             self.start(self.check_ins.step_back())
         elif key in ("up", "down") and not self.box.text and not self.writing_memo:
-            self.choices.steer(key)
             self.guarded_until = 0
-            self.check_ins.engage()
+            if self.board_is_open:
+                self.agents.steer(key)
+            else:
+                self.choices.steer(key)
+                self.check_ins.engage()
         else:
             self.activate(self.choices)
             await self.box.press(event)
@@ -106,12 +116,17 @@ class HomeKeys(HomeLayout):
         if key == "escape":
             self.activate(self.choices)
         elif key == "enter" and (row := self.row):
-            self.open_row(self._active, row)
-        return key in ("escape", "enter") or self._active.steer(key)
+            self.open_row(self.active, row)
+        return key in ("escape", "enter") or self.active.steer(key)
 
     def _pick(self) -> None:
-        if self.conversation and self.choices.row and time.monotonic() > self.guarded_until:
+        """A spare Enter after a save must not land in an agent's pane, where it would approve a command."""
+        if time.monotonic() < self.guarded_until:
+            return
+        if self.conversation and self.choices.row:
             self.start(self.check_ins.pick(self.conversation, self.choices.cursor))
+        elif row := self.row:
+            self.open_row(self.agents, row)
 
     def _switched(self, kind: DraftKind) -> None:
         self.writing_memo = kind == "memo"

@@ -18,7 +18,7 @@ from tui.app.widgets.bar import Bar
 from tui.app.widgets.box import Box
 from tui.app.widgets.pager import Pager
 from tui.app.widgets.rows import Rows
-from tui.app.widgets.text import NOTICE, line
+from tui.app.widgets.text import MUTED, NOTICE, line
 from tui.base import clock
 from tui.base.words import count, tr
 from tui.records.chart.entries import Entry, tidy
@@ -40,7 +40,15 @@ class HomeLayout(BaseScreen[None]):
         self.choices = Rows(wrap=2, id="choices", classes="active")
         self.action = Rows(wrap=1, id="action", classes="side")
         self.hotspots, self.requests = Rows(id="hotspots", classes="side"), Rows(id="requests", classes="side")
-        self.main = Vertical(self.talk, self.choices, self.box, id="main", classes="active")
+        self.agents, self._agents_line, self._progress = (
+            Rows(whole=True, id="agents"),
+            Bar(id="line"),
+            Bar(id="progress"),
+        )
+        inside = self._progress, self._agents_line, self.agents, self.talk, self.choices, self.box
+        self.main = Vertical(*inside, id="main", classes="active")
+        self.active = self.choices
+        """The pane that the arrow keys are in. The choices stand for the whole main pane."""
         self.summary, self._problems = Static(id="summary"), Static(id="problems")
         self.view: View | None = None
         self.preview: str | None = None
@@ -49,6 +57,7 @@ class HomeLayout(BaseScreen[None]):
         self.guarded_until = 0.0
         self._chart = panes.FromChart(action)
         self._choices_of: tuple[object, ...] = ()
+        self._board: contract.BoardChanged | None = None
         self._offers: Sequence[str] = ()
         self._subtitles: dict[Widget, str] = {}
         self._problem_lines: dict[str, Sequence[str]] = {"vanished": []}
@@ -56,6 +65,11 @@ class HomeLayout(BaseScreen[None]):
     @property
     def conversation(self) -> "Conversation | None":
         return self.view.conversation if self.view else None
+
+    @property
+    def board_is_open(self) -> bool:
+        """Whether the board is what the main pane shows, and so takes its arrow keys and Enter."""
+        return bool(self.agents.rows) and not (self.conversation or self.writing_memo or self.app.has_class("small"))
 
     def compose(self) -> ComposeResult:
         yield self.top
@@ -65,11 +79,13 @@ class HomeLayout(BaseScreen[None]):
         yield from self.foot()
 
     def on_mount(self) -> None:
-        self.top.show(lambda width: panes.top_line(clock.now(), ("", ""), "", width))
+        self.top.show(lambda width: panes.top_line(clock.now(), ("", ""), Content(), width))
         self.on_settings_changed()
 
     def on_resize(self) -> None:
+        self.show_titles()
         self._summarise()
+        self._show_view()
 
     def on_settings_changed(self) -> None:
         self.show_titles()
@@ -78,19 +94,39 @@ class HomeLayout(BaseScreen[None]):
     def on_view_changed(self, changed: ViewChanged) -> None:
         was, now = self.conversation, changed.view.conversation
         self.view, self.preview, self.seen = changed.view, changed.preview, changed.seen
-        if changed.by_itself and now and (not was or (was.at, was.question) != (now.at, now.question)):
+        is_new = changed.by_itself and now and (not was or (was.at, was.question) != (now.at, now.question))
+        if is_new or (was and not now):
             self.guarded_until = time.monotonic() + ARRIVAL_GUARD
         if changed.arrived and not self.is_active:
             waiting = tr("A check-in is waiting on the main screen.", "メイン画面にチェックインが来ています。")
             self.context.say(changed.notice or waiting)
         elif changed.notice or changed.arrived:
             self.context.say(changed.notice)
-        self._show_view(changed.view)
+        self._show_view()
+
+    def on_announced(self, announced: contract.Announced) -> None:
+        if not self.is_active:
+            self.context.say(announced.text)
 
     def on_offers_changed(self, changed: contract.OffersChanged) -> None:
         self._offers = changed.lines
-        if self.view:
-            self._show_view(self.view)
+        self._show_view()
+
+    def on_board_changed(self, changed: contract.BoardChanged) -> None:
+        from tui.app.screens.session_rows import board_line, board_rows
+
+        self._board = changed
+        # A cursor that the user has not moved stays at the top, with whoever needs them most.
+        self.agents.show(board_rows(changed.live, changed.now), from_top=not self.agents.cursor)
+        self._agents_line.show(
+            lambda width: board_line(changed.live, changed.now, width) if changed.live else Content()
+        )
+        self.show_titles()
+        self._show_view()
+
+    def on_progress_changed(self, changed: contract.ProgressChanged) -> None:
+        self._progress.display = changed.total > 0
+        self._progress.show(lambda width: panes.progress(changed.done, changed.total, width))
 
     def on_hotspots_changed(self, changed: contract.HotspotsChanged) -> None:
         self.hotspots.show(panes.hotspot_rows(changed.spots), tr("No edits today.", "今日の編集はありません。"))
@@ -114,8 +150,10 @@ class HomeLayout(BaseScreen[None]):
 
     def show_titles(self) -> None:
         """Again whenever the language, the keys or the box's purpose changes."""
+        title = tr("Agents", "エージェント") if self.board_is_open else tr("Today", "今日")
+        title = tr("Check-in", "チェックイン") if self.conversation else title
         titles = {
-            self.main: tr("Memo", "メモ") if self.writing_memo else tr("Check-in", "チェックイン"),
+            self.main: tr("Memo", "メモ") if self.writing_memo else title,
             self.action: tr("Next action", "次のアクション"),
             self.hotspots: tr("Hotspots today", "今日よく編集されたファイル"),
             self.requests: tr("Cowork", "依頼"),
@@ -123,20 +161,30 @@ class HomeLayout(BaseScreen[None]):
         for pane, title in titles.items():
             if pane.border_title != title:  # Setting one paints the whole pane again.
                 pane.border_title = title
+        self.agents.display = self.board_is_open or self.active is self.agents
+        self.agents.set_class(self.active in (self.agents, self.choices), "active")
+        self._agents_line.display = bool(self.agents.rows) and not self.agents.display
         self.choices.display = bool(self.choices.rows) and not self.writing_memo
         if self.writing_memo:
             self.box.suggest_use(tr("A memo for the next check-in", "次のチェックインに残すメモ"))
         else:
-            talk = self.conversation if self.preview is None else None
-            self.box.suggest_use(talk.hint if talk else tr("Type here", "ここに入力"))
+            anything = tr("Type whatever is on your mind", "思いついたことを、そのまま入力できます")
+            self.box.suggest_use(
+                (self.conversation.hint if self.preview is None else "") if self.conversation else anything
+            )
         self.show_keys()
 
-    def _show_view(self, view: "View") -> None:
+    def _show_view(self) -> None:
+        if not (view := self.view):
+            return
         from tui.app.screens.home import transcript
+        from tui.app.screens.session_rows import needing
 
         talk, backend = view.conversation, self.context.settings.model.backend
-        standing, voice = transcript.standing(view), "" if backend == "builtin" else backend
-        self.top.show(lambda width: panes.top_line(view.now, standing, voice, width))
+        live, finished = (self._board.live, self._board.finished) if self._board else ((), ())
+        voice = "" if backend == "builtin" else backend
+        standing, right = transcript.standing(view), line((needing(live), f"bold {NOTICE}")) or line((voice, MUTED))
+        self.top.show(lambda width: panes.top_line(view.now, standing, right, width))
         self.on_problems_changed(contract.ProblemsChanged("check-in", view.problems))
         self.on_problems_changed(contract.ProblemsChanged("vanished", transcript.vanished(view, self.context.keys)))
         if (chart := panes.FromChart(view.action, view.waiting, view.memos)) != self._chart:
@@ -149,8 +197,9 @@ class HomeLayout(BaseScreen[None]):
         if talk:
             self.talk.show(transcript.conversation(view, talk, self.preview), None, chat=True)
         else:
-            self.talk.show(transcript.the_day(view, self.context.keys, self._offers))
+            self.talk.show(transcript.the_day(view, finished, self._offers, titled=self.board_is_open))
         self._show_choices(talk)
+        self._summarise()
 
     def _show_choices(self, talk: "Conversation | None") -> None:
         options = talk.options if talk and self.preview is None else ()
@@ -173,7 +222,11 @@ class HomeLayout(BaseScreen[None]):
 
     def _summarise(self) -> None:
         if self.app.has_class("small"):
-            text = panes.summary(self._chart, self.hotspots.rows, self.requests.rows, self.app.size.width - 2)
+            width = self.app.size.width - 2
+            if self.conversation:  # It needs the lines more: a save files the memos that it shows.
+                text = panes.summary(self._chart._replace(waiting=()), (), (), width)
+            else:
+                text = panes.summary(self._chart, self.hotspots.rows, self.requests.rows, width)
             before = self.summary.content
             if not (isinstance(before, Content) and text.is_same(before)):
                 self.summary.update(text, layout=text.plain.count("\n") != str(before).count("\n") or not before)

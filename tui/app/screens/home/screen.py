@@ -46,8 +46,11 @@ class Home(HomeKeys):
     def open_row(self, pane: Rows, row: Row) -> None:
         """A request or a hotspot opens in its browse tab, where its keys are."""
         from tui.app.screens.entries import entry_page
+        from tui.companion.sessions.panes import jump_to
 
-        if pane is self.requests:
+        if pane is self.agents:
+            self.start(off_loop(lambda: jump_to(row.data)))
+        elif pane is self.requests:
             self._browse("cowork", row.data.title, row.key)
         elif pane is self.hotspots:
             self._browse("ledger", row.data.path)
@@ -175,6 +178,11 @@ class Home(HomeKeys):
                 await top.perform(lambda binding: binding.id == action.name)
 
         self.start(perform(self._top))
+
+    def action_tmux(self) -> None:
+        from tui.app.screens.help import show_tmux_lines
+
+        self.start(show_tmux_lines(self.dialogs))
 
     def action_help(self) -> None:
         from tui.app.screens.help import help_page

@@ -1,22 +1,41 @@
 """What the main pane says: the conversation, or between check-ins the day so far."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from operator import itemgetter
+from typing import NamedTuple
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from tui.app.actions import Keys
-from tui.app.widgets.text import ACCENT, GOOD, MUTED, NOTICE, STRONG, Paragraph, labelled, line, paragraphs
+from tui.app.screens.session_rows import latest_words, task_of
+from tui.app.widgets.text import (
+    ACCENT,
+    GOOD,
+    MUTED,
+    NOTICE,
+    STRONG,
+    Block,
+    OneLine,
+    Paragraph,
+    fit,
+    labelled,
+    line,
+    paragraphs,
+)
 from tui.base.words import language, short_day, tr
 from tui.companion.chart_warnings import vanished_line
 from tui.companion.checkin.timekeeping import when
 from tui.companion.checkin.view import Conversation, View
 from tui.records.chart.entries import Entry
 from tui.records.chart.history import OUTCOMES, Past
+from tui.records.sessions.session import Session
 from tui.schedule.timetable import moment_of
 
 _BLANK = Paragraph("")
-_MOST_TURNS = 40
+_MOST_TURNS, _MOST_SESSIONS = 40, 100
+_WIDEST_KIND = 12
 
 
 def stamp_of(memo: Entry, view: View) -> str:
@@ -67,39 +86,48 @@ def conversation(view: View, check_in: Conversation, preview: str | None) -> lis
     return found + paragraphs(check_in.question, STRONG) + labelled(check_in.details)
 
 
-def the_day(view: View, keys: Keys, offers: Sequence[str]) -> list[Paragraph]:
+def the_day(view: View, finished: Sequence[Session], offers: Sequence[str], *, titled: bool) -> list[Block]:
+    """The newest first. `titled` is for a pane that is named after something else."""
     if not view.readable:
-        return paragraphs(
-            tr(
-                "The chart cannot be read; see below. I will pick it up once it is mended.",
-                "カルテを読めません。下の内容を直していただければ、そのまま再開します。",
-            )
+        mend = tr(
+            "The chart cannot be read; see below. I will pick it up once it is mended.",
+            "カルテを読めません。下の内容を直していただければ、そのまま再開します。",
         )
-    found = list[Paragraph]()
-    if view.away_until:
-        until = when(view.away_until, view.now)
+        return [*paragraphs(mend)]
+    found: list[Block] = []
+    if until := view.away_until and when(view.away_until, view.now):
         found += [Paragraph(tr(f"Away until {until}.", f"{until} まで不在です。")), _BLANK]
-    found.append(Paragraph(tr("Today", "今日"), STRONG))
-    events = [(past.reviewed_at, _reviewed(past)) for past in view.today if past.reviewed_at]
-    for slot, mark in ((each.at, each.mark) for each in view.slots):
-        if mark == "skipped":
-            events.append((slot, line((tr("skipped", "スキップ"), MUTED))))
-        elif mark is None and view.next_slot and moment_of(slot) >= view.next_slot:
-            events.append((slot, line((tr("check-in", "チェックイン"), MUTED))))
-    found += [Paragraph(text, lead=line((f"{at:%H:%M}  ", MUTED))) for at, text in sorted(events, key=itemgetter(0))]
-    talk = keys.hint("talk")
-    hint = tr(
-        f"Type whatever is on your mind, or use {talk} to check in now.",
-        f"思いついたことはそのまま入力できます。{talk} で今すぐチェックインします。",
-    )
-    return [
-        *found,
-        *([_BLANK] if events else []),
-        Paragraph(hint, MUTED),
-        *(each for offer in offers for each in (_BLANK, *paragraphs(offer))),
+    found += [Paragraph(offer, MUTED, line((tr("Tip  ", "ヒント "), ACCENT))) for offer in offers]
+    found += [_BLANK] * bool(offers) + [Paragraph(tr("Today", "今日"), f"bold {ACCENT}")] * titled
+    events = [_reviewed(past.reviewed_at, past) for past in view.today if past.reviewed_at]
+    events += [_Event(slot.at, tr("skipped", "スキップ")) for slot in view.slots if slot.mark == "skipped"]
+    events += map(_finished, finished[:_MOST_SESSIONS])
+    kinds = min(_WIDEST_KIND, max((cell_len(event.kind) for event in events), default=0))
+    for at, kind, style, text in sorted(events, key=itemgetter(0))[::-1]:
+        found.append(OneLine(line((f"{at:%H:%M}  ", MUTED), (fit(kind, kinds) + "  ", style), text)))
+    found += [Paragraph(tr("Nothing yet.", "まだ何もありません。"), MUTED)] * (not events)
+    ahead = [
+        slot.at for slot in view.slots if not slot.mark and view.next_slot and moment_of(slot.at) >= view.next_slot
     ]
+    if times := tr(", ", "、").join(f"{at:%H:%M}" for at in ahead):
+        found += [_BLANK, Paragraph(tr(f"Check-ins to come: {times}", f"このあとのチェックイン: {times}"), MUTED)]
+    return found
 
 
-def _reviewed(past: Past) -> Content:
-    outcome = f"  {OUTCOMES[past.outcome]}" if past.outcome else ""
-    return line(past.action[:200], (outcome, GOOD if past.outcome == "done" else MUTED))
+class _Event(NamedTuple):
+    at: datetime
+    kind: str
+    style: str = MUTED
+    text: Content = Content()
+
+
+def _reviewed(at: datetime, past: Past) -> _Event:
+    text = line((past.action[:200], STRONG), (f"  {past.account}", MUTED))
+    return _Event(
+        at, str(OUTCOMES[past.outcome]) if past.outcome else "", GOOD if past.outcome == "done" else MUTED, text
+    )
+
+
+def _finished(session: Session) -> _Event:
+    text = line(task_of(session), (f"  {latest_words(session)}", MUTED))
+    return _Event(datetime.fromtimestamp(session.last_at), session.project.name, MUTED, text)

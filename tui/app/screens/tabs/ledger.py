@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from functools import partial
@@ -26,19 +26,21 @@ from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, tilde
 from tui.base.threads import off_loop
 from tui.base.words import WEEKDAYS, count, language, short_day, tr
+from tui.index.sessions import history_edits, sessions_between
 from tui.insight.action_phrases import look_over
 from tui.insight.review import Period
 from tui.records.ledger.diff import diff_of
 from tui.records.ledger.touches import Touched, TouchedFiles, edits_from
 
 _DATE = re.compile(r"\d+([-/／－年月]\d+){1,2}日?")
-_ROOMY = 90
+_ROOMY = 80
 
 
 class Ledger(DatedTab):
     def __init__(self, dialogs: Dialogs) -> None:
         super().__init__(dialogs)
-        self._files = TouchedFiles(self.context.scope)
+        self._files = TouchedFiles(self.context.scope, history_edits)
+        self._tasks: Mapping[str, str] = {}
         self._typed_day: date | None = None
         self._day_before_typing = self.day
 
@@ -51,15 +53,20 @@ class Ledger(DatedTab):
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         query = self._without_date(query, now.date())
         if (scope := self.context.scope) is not self._files.scope:
-            self._files = TouchedFiles(scope)
+            self._files = TouchedFiles(scope, history_edits)
         period = self.period
         everything = self._files.refresh(*period)
-        files = [each for each in map(partial(_narrowed, query), everything) if each.touches] if query else everything
+        self._tasks = tasks = {each.id: each.task for each in sessions_between(*clock.day_range(*period), scope)}
+        files = (
+            [each for each in map(partial(_narrowed, query, tasks), everything) if each.touches]
+            if query
+            else everything
+        )
         # The file that a hotspot named comes before those that only contain its name.
         files.sort(key=lambda file: (file.path != query, -file.last, file.path))
         most = max((file.edits for file in files), default=0)
         names = min(14, max(map(cell_len, {file.project.name for file in files}), default=0))
-        draw = partial(_draw, period, most, names)
+        draw = partial(_draw, period, most, names, tasks)
         rows = [
             Row(partial(draw, file), partial(_words, file), file.project, file, (period, *file.key)) for file in files
         ]
@@ -83,13 +90,13 @@ class Ledger(DatedTab):
     def _how_to_fill(self) -> str:
         return tr(
             f"No edits. {self.context.keys.hint('earlier')} goes back, or type a date such as 8/10.\n"
-            "After `itako-tui install`, Claude Code's edits appear here.",
+            "Your coding agents' edits appear here by themselves.",
             f"編集はありません。{self.context.keys.hint('earlier')} で前へ戻れます。8/10 のように日付も入力できます。\n"
-            "`itako-tui install` を実行すると、Claude Code の編集がここに並びます。",
+            "コーディングエージェントの編集は、自動でここに並びます。",
         )
 
     def document(self, row: Row) -> Document:
-        return Document(row.data.path, _who_and_when(row.data))
+        return Document(row.data.path, _who_and_when(row.data, self._tasks))
 
     async def _diff(self, row: Row | None) -> None:
         if row:
@@ -107,14 +114,17 @@ class Ledger(DatedTab):
             self.dialogs.edit(file)
 
 
-def _narrowed(query: str, file: Touched) -> Touched:
-    """A word that is not in the name of the file must start its full path, or the id of an agent or a session."""
+def _narrowed(query: str, tasks: Mapping[str, str], file: Touched) -> Touched:
+    """A word that is not in the name of the file must be in a task, or start its full path or an id."""
     name = f"{file.project.name}/{file.path}"
     starts = [os.path.expanduser(word) for word in query.split() if not matches(word, name)]
     touches = file.touches
     for start in starts:
         touches = [
-            each for each in touches if any(text.startswith(start) for text in (each.agent, each.session, each.file))
+            each
+            for each in touches
+            if matches(start, tasks.get(each.session, ""))
+            or any(text.startswith(start) for text in (each.agent, each.session, each.file))
         ]
     return file._replace(touches=touches)
 
@@ -136,7 +146,7 @@ def _heading(period: Period, values: Sequence[int], files: int, width: int) -> C
     return Content("\n").join([top, *columns(values, labels, width)])
 
 
-def _draw(period: Period, most: int, names: int, file: Touched, width: int) -> Content:
+def _draw(period: Period, most: int, names: int, tasks: Mapping[str, str], file: Touched, width: int) -> Content:
     at = datetime.fromtimestamp(file.last)
     weekday = f"{WEEKDAYS[language()][at.weekday()]} " if period.length > 1 else ""
     lead = line(
@@ -148,12 +158,13 @@ def _draw(period: Period, most: int, names: int, file: Touched, width: int) -> C
     room = width - lead.cell_length
     if width <= _ROOMY:
         return lead + line(path_within(file.path, room))
-    agents = sorted({each.agent[:8] for each in file.touches}, key=lambda agent: (agent != "main", agent))
-    room = min(70, room - 26)
-    return lead + line(fit(path_within(file.path, room), room), ("  " + " ".join(agents[:20]), MUTED))
+    latest_first = sorted(file.touches, key=lambda each: max(each.seconds), reverse=True)
+    by_task = dict.fromkeys(tasks.get(each.session) or each.agent[:8] for each in latest_first)
+    room = min(60, room // 2)
+    return lead + line(fit(path_within(file.path, room), room), ("  " + ", ".join(list(by_task)[:20]), MUTED))
 
 
-def _who_and_when(file: Touched) -> str:
+def _who_and_when(file: Touched, tasks: Mapping[str, str]) -> str:
     """Latest first, with a line for each agent, tool and minute."""
     minutes = Counter(
         (int(seconds // 60), each.agent, each.tool, each.session) for each in file.touches for seconds in each.seconds
@@ -168,9 +179,14 @@ def _who_and_when(file: Touched) -> str:
             day = at.date()
             lines += ["", f"# {short_day(day)}"]
         often = tr(f"{edits:>{digits}}x", f"{edits:>{digits}}回")
-        lines.append(f"{at:%H:%M}  {often}  {fit(agent, agents)}  {fit(tool, tools)}  {one_line(session[:8])}")
+        task = one_line(tasks.get(session, session[:8]), 60)
+        lines.append(f"{at:%H:%M}  {often}  {fit(agent, agents)}  {fit(tool, tools)}  {task}")
     if sessions := sorted({each.session for each in file.touches if len(each.session) > 8}):
-        lines += ["", tr("# Sessions", "# セッション"), *map(one_line, sessions)]
+        lines += [
+            "",
+            tr("# Sessions", "# セッション"),
+            *(one_line(f"{each}  {tasks.get(each, '')}") for each in sessions),
+        ]
     return "\n".join(lines)
 
 

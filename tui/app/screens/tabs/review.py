@@ -4,26 +4,29 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from textual.content import Content
 
-from tui.app.screens.dialog_screens import nothing_matches
+from tui.app.screens.dialog_screens import Checklist, nothing_matches
 from tui.app.screens.dialogs import Dialogs
 from tui.app.screens.tabs.dated import DatedTab, columns, hour_labels
 from tui.app.screens.tabs.tab import Page, TabActions, titled
 from tui.app.widgets.bar import spread
 from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
-from tui.app.widgets.text import MUTED, STRONG, bar, fit, line
+from tui.app.widgets.text import MUTED, STRONG, bar, fit, line, paragraphs
 from tui.base import clock, places
 from tui.base.matching import matches
+from tui.base.problem import Problem
 from tui.base.project import Project
 from tui.base.threads import off_loop
 from tui.base.words import short_day, tr
 from tui.insight.digest import counts
-from tui.insight.review import Review, review
+from tui.insight.review import Period, Review, review
+from tui.insight.review_share import shared_markdown, shared_sections
 from tui.insight.review_text import Line, markdown, nothing_recorded, sections
+from tui.records.scope import Scope
 
 _MOST_PROJECT_BARS = 5
 
@@ -32,6 +35,7 @@ class Reviews(DatedTab):
     def __init__(self, dialogs: Dialogs) -> None:
         super().__init__(dialogs)
         self._last: tuple[str, Review] | None = None
+        self._shared: tuple[Review, str] | None = None
 
     def actions(self) -> TabActions:
         return super().actions() | {"copy": self._copy}
@@ -56,11 +60,17 @@ class Reviews(DatedTab):
         yield Page(rows, empty, partial(_heading, report.period.title, report.edits_by_hour()), report.problems)
 
     def document(self, row: Row) -> Document:
-        return Document(self.period.title, row.said() if isinstance(row.data, date) else row.data)
+        """The line whole, and the report below it."""
+        assert self._last
+        whole = paragraphs(row.said() if isinstance(row.data, date) else row.data, STRONG)
+        return Document(self.period.title, markdown(self._last[1]), "markdown", facts=whole)
 
     def preview(self, row: Row) -> Document:
         assert self._last
-        return Document(self._last[1].period.title, markdown(self._last[1]), "markdown")
+        if not self._shared or self._shared[0] is not self._last[1]:
+            self._shared = self._last[1], shared_markdown(self._for_the_team(self._last[1].period))
+        key = self.context.keys.hint("copy")
+        return Document(tr(f"For your team ({key})", f"共有用（{key}）"), self._shared[1], "markdown")
 
     async def open(self, row: Row) -> None:
         if isinstance(row.data, date):
@@ -70,8 +80,24 @@ class Reviews(DatedTab):
             await super().open(row)
 
     async def _copy(self, row: Row | None) -> None:
-        root, period, scope = self.context.root, self.period, self.context.scope
-        await self.dialogs.copy(await off_loop(lambda: markdown(review(root, period, clock.now(), scope))))
+        report = await off_loop(partial(self._for_the_team, self.period))
+        if not (found := await off_loop(lambda: shared_sections(report))):
+            raise Problem(nothing_recorded())
+        rows = [
+            row
+            for title, lines in found
+            for row in titled(title, [Row(Content(), each.text, key=each) for each in lines])
+        ]
+        question = tr(
+            f"{report.period.title}\nFor your team. Copy these lines?",
+            f"{report.period.title}\n共有用です。この内容をコピーしますか？",
+        )
+        left_out = await self.dialogs.open(Checklist(self.context, question, rows, tr("copy", "コピー")))
+        if left_out is not None:
+            await self.dialogs.copy(shared_markdown(report, cast(set[Line], left_out)))
+
+    def _for_the_team(self, period: Period) -> Review:
+        return review(self.context.root, period, clock.now(), Scope(self.context.settings, "team"))
 
 
 def _row(each: Line) -> Row:

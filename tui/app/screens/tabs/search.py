@@ -21,7 +21,7 @@ from tui.base.matching import around, spans, terms_of
 from tui.base.plain import one_line
 from tui.base.problem import Problem, tilde
 from tui.base.words import count, tr
-from tui.insight.search import SOURCES, Hit, search, text_of
+from tui.insight.search import SOURCES, Hit, line_of, search, text_of
 from tui.records.plan.outline import unbulleted
 
 MOST_HITS = 1000
@@ -47,8 +47,8 @@ class Search(Tab):
         is_new, self._last_query = query != self._last_query, query
         if not terms:
             yield Page((), tr(
-                "Type to search the chart, its archive, plans, cowork results and logs.",
-                "入力すると、カルテ・アーカイブ・計画・依頼の結果・ログを検索します。",
+                "Type to search the chart, its archive, plans, cowork results, logs, commits and sessions.",
+                "入力すると、カルテ・アーカイブ・計画・依頼の結果・ログ・コミット・セッションを検索します。",
             ))  # fmt: skip
             return
 
@@ -71,7 +71,8 @@ class Search(Tab):
 
     def document(self, row: Row) -> Document:
         hit: Hit = row.data
-        return Document(tilde(hit.path), text_of(hit, self.context.scope), line=hit.number)
+        text = text_of(hit, self.context.scope)
+        return Document(tilde(hit.path), text, line=line_of(hit, text))
 
     async def _editor(self, row: Row | None) -> None:
         if row and row.data.id:

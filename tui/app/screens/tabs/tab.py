@@ -5,12 +5,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from tui.app.screens.dialogs import Dialogs
 from tui.app.widgets.documents import Document
 from tui.app.widgets.rows import Row
-from tui.app.widgets.text import STRONG, line
+from tui.app.widgets.text import ACCENT, RULE, line
 from tui.records.front_matter import find_block
 
 TabActions = dict[str, Callable[[Row | None], Awaitable[None]]]
@@ -68,7 +69,10 @@ class Tab:
 
 
 def titled(title: str, rows: list[Row]) -> list[Row]:
-    return [Row(line((title, STRONG)), selectable=False), *rows] if rows else []
+    def draw(width: int) -> Content:
+        return line((title, f"bold {ACCENT}"), (" " + "─" * (width - cell_len(title) - 1), RULE))
+
+    return [Row(draw, selectable=False), *rows] if rows else []
 
 
 def without_front_matter(text: str) -> str:
