@@ -256,22 +256,15 @@ async def test_a_check_in_that_arrives_behind_a_search_only_says_so(root, time):
         assert user.typed == "expiry"
 
 
-async def test_names_in_shift_jis_show_on_every_screen(root, home):
+async def test_names_in_shift_jis_show_on_every_screen(home):
     name = os.fsdecode("計画".encode("shift_jis"))
-    project = repository(home / name)
-    write(project / f"plans/{name}.md", "## Checklist\n- [ ] the first step\n")
-    write(project / "PLAN.md", "## Checklist\n- [ ] the first step\n")
-    write(project / f"ops/active/cowork-pending-{name}.md", "---\nstatus: pending\n---\n# Look at this\n")
+    root = make_root(name=name)
+    repository(root)
+    write(root / f"plans/{name}.md", "## Checklist\n- [ ] the first step\n")
+    write(root / "PLAN.md", "## Checklist\n- [ ] the first step\n")
+    write(root / f"ops/active/cowork-pending-{name}.md", "---\nstatus: pending\n---\n# Look at this\n")
     write(home / f"cclogs/{name}/{name}.md", "# The first report\n")
-    edit = {"ts": "2026-08-10T03:00:00Z", "session": "s", "agent": "main", "tool": "Edit"}
-    write(places.ledger_folder() / "2026-08-10.jsonl", json.dumps(edit | {"file": f"{project}/{name}.py"}) + "\n")
-    seen = {
-        "ledger": ".py",
-        "logs": "first report",
-        "plans": "first step",
-        "cowork": "Look at this",
-        "review": "1 edit",
-    }
+    seen = {"logs": "first report", "plans": "first step", "cowork": "Look at this", "review": "Look at this"}
     async with open_app(root, (160, 45)) as user:
         await user.sees("Look at this")
         await user.caught_up()

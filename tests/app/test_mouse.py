@@ -27,6 +27,18 @@ async def test_one_click_highlights_a_choice_and_two_pick_it_whatever_the_box_ho
         assert ([turn.said for turn in user.conversation.earlier], user.typed) == (["Done"], "half")
 
 
+async def test_a_small_pane_shows_the_whole_greeting_above_two_columns_of_choices_that_can_be_clicked(day):
+    write(day.root / "chart.md", CHART.replace("Memos\n", "Memos\n- Meeting at three\n"))
+    async with open_app(day.root, (60, 20)) as user:
+        await user.caught_up()
+        labels, talk = user.offered(), user.conversation
+        for text in (talk.greeting[:30], *(note[:30] for note in talk.notes), "Meeting at three", *labels):
+            await user.sees(text)
+        assert any(labels[0] in line and labels[3] in line for line in user.screen().split("\n"))
+        await user.click(labels[4], times=2)
+        await user.until(lambda: [turn.said for turn in user.conversation.earlier] == [labels[4]])
+
+
 async def test_two_clicks_open_a_row_of_a_pane_a_tab_or_a_dialog(day):
     async with open_app(day.root) as user:
         await user.click("src/retry.ts", times=2)

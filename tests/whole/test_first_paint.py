@@ -13,7 +13,7 @@ OURS = {
     "tui.app": "run main actions contract runtime screens widgets",
     "tui.app.runtime": "base_app driver refresh themes",
     "tui.app.screens": "base home home.screen home.keys home.layout home.composer panes",
-    "tui.app.widgets": "bar box pager rows text",
+    "tui.app.widgets": "bar box choices pager rows text",
     "tui.cli": "commands groups invocation japanese launch output",
     "tui.companion": "root checkin checkin.commands",
     "tui.insight": "action_phrases",

@@ -16,6 +16,7 @@ from tests.support.charts import ENGLISH, bodies, chart_of, make_root, text_of
 from tests.support.home import ITAKO, configure, eventually, write
 from tests.support.model_server import Reply
 from tests.support.running import Running, alive
+from tui.app.screens.help import TMUX_LINES
 from tui.base import places
 
 
@@ -152,3 +153,9 @@ def test_textuals_input_thread_is_still_the_one_that_our_driver_replaces():
     """When this fails, compare the new source with tui/app/runtime/driver.py, and then update the digest."""
     source = inspect.getsource(LinuxDriver.run_input_thread) + inspect.getsource(LinuxDriver.disable_input)
     assert sha256(source.encode()).hexdigest()[:12] == "790b04c744be"
+
+
+def test_tmux_takes_the_lines_that_the_app_offers(home, tmux):
+    tmux.start("sleep", "600")
+    tmux.run("source-file", write(home / "tmux.conf", TMUX_LINES))
+    assert "itako-tui jump" in tmux.run("list-keys")

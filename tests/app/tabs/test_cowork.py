@@ -174,7 +174,7 @@ def in_tmux(tmux, *keys):
     tmux.shows("Errand")
     tmux.press("C-o")
     tmux.shows("History")
-    tmux.press("BTab", "BTab", "BTab")
+    tmux.press(*["Tab"] * 4)
     tmux.shows("Title")
     tmux.press(*keys)
 

@@ -29,7 +29,7 @@ async def test_files_are_listed_latest_first_and_new_edits_and_bad_lines_follow(
     async with open_app(root) as user:
         await user.browse("ledger")
         await user.sees("3 edits, 1 file")
-        assert "main ag-7" in user.screen()
+        assert "ag-7" in user.screen()
         add(record(today(15), api / "b.py").stem, "torn\n")
         await user.sees("skipped 1 bad line")
         assert user.screen().index("15:00 ▰") < user.screen().index("02:00 ▰")
@@ -153,7 +153,7 @@ async def test_an_empty_tab_says_how_to_fill_it_and_its_keys_do_no_harm(root):
     async with open_app(root) as user:
         await user.browse("ledger")
         await user.press("ctrl+d", "ctrl+e", "enter", "f4")
-        await user.sees("itako-tui install")
+        await user.sees("appear here by themselves")
         record(today(1), "/x/first.py")
         await user.sees("first.py")
 

@@ -67,6 +67,8 @@ class LiveDrafts:
 
     async def store(self) -> None:
         async with self._storing:
+            if self._timer:
+                self._timer.cancel()
             self._timer, drafts = None, self._drafts()
             with suppress(Problem):  # The next change tries again, and quitting prints what is left.
                 await off_loop(lambda: self._file.write(drafts))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from textual import events
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 from textual.message import Message
 from textual.widget import Widget
 
@@ -125,18 +125,25 @@ class Rows(Widget):
             return Content("\n").join(self._hint(width))
         active = self.has_class("active")
         self._top = self._first_in_view(width, height) if active else min(self._top, len(self.rows) - 1)
-        drawn, self._in_view = [], []
+        drawn, self._in_view = list[Content](), []
         for index in range(self._top, min(len(self.rows), self._top + height)):
-            chosen = active and index == self.cursor and self.rows[index].selectable
-            for at, text in enumerate(self._lines(index, width)):
-                mark = line(("> " if chosen and not at else "  ", ACCENT)) if self._marks else Content()
-                text = (mark + text).truncate(width, ellipsis=True, pad=chosen)
-                drawn.append(text.stylize_before("on $primary 22%") if chosen else text)
-                self._in_view.append(index)
+            drawn += (lines := self._marked(index, width))
+            self._in_view += [index] * len(lines)
         if active and (len(drawn) > height or self._in_view[-1:] != [len(self.rows) - 1]):
             more = line((f" +{max(1, len(self.rows) - 1 - self._in_view[height - 1])}", MUTED))
             drawn[height - 1] = drawn[height - 1].truncate(max(1, width - len(more)), ellipsis=True, pad=True) + more
         return Content("\n").join(drawn[:height])
+
+    def _marked(self, index: int, width: int) -> list[Content]:
+        chosen, lines = self.has_class("active") and index == self.cursor and self.rows[index].selectable, []
+        for at, text in enumerate(self._lines(index, width)):
+            mark = line(("> " if chosen and not at else "  ", ACCENT)) if self._marks else Content()
+            text = (mark + text).truncate(width, ellipsis=True, pad=chosen)
+            lines.append(text.stylize_before("on $primary 22%") if chosen else text)
+        return lines
+
+    def _index_at(self, offset: Offset) -> int | None:
+        return self._in_view[offset.y] if offset.y < len(self._in_view) else None
 
     @property
     def _marks(self) -> bool:
@@ -169,8 +176,8 @@ class Rows(Widget):
     def on_click(self, event: events.Click) -> None:
         """One click highlights, and never answers."""
         offset, before = event.get_content_offset(self), self.cursor
-        index = self._in_view[offset.y] if offset is not None and offset.y < len(self._in_view) else len(self.rows)
-        if index < len(self.rows):
+        index = None if offset is None else self._index_at(offset)
+        if index is not None and index < len(self.rows):
             self.move(index - self.cursor)
         self.post_message(self.Clicked(self))
         if event.chain == 2 and index == before and self.row:

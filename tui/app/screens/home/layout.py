@@ -16,6 +16,7 @@ from tui.app.screens import panes
 from tui.app.screens.base import BaseScreen
 from tui.app.widgets.bar import Bar
 from tui.app.widgets.box import Box
+from tui.app.widgets.choices import Choices
 from tui.app.widgets.pager import Pager
 from tui.app.widgets.rows import Rows
 from tui.app.widgets.text import MUTED, NOTICE, line
@@ -37,7 +38,7 @@ class HomeLayout(BaseScreen[None]):
     def __init__(self, context: Context, action: Entry | None) -> None:
         super().__init__(context)
         self.box, self.top, self.talk = Box(tidy), Bar(id="top"), Pager(id="talk")
-        self.choices = Rows(wrap=2, id="choices", classes="active")
+        self.choices = Choices(wrap=2, id="choices", classes="active")
         self.action = Rows(wrap=1, id="action", classes="side")
         self.hotspots, self.requests = Rows(id="hotspots", classes="side"), Rows(id="requests", classes="side")
         self.agents, self._agents_line, self._progress = (
@@ -47,7 +48,7 @@ class HomeLayout(BaseScreen[None]):
         )
         inside = self._progress, self._agents_line, self.agents, self.talk, self.choices, self.box
         self.main = Vertical(*inside, id="main", classes="active")
-        self.active = self.choices
+        self.active: Rows = self.choices
         """The pane that the arrow keys are in. The choices stand for the whole main pane."""
         self.summary, self._problems = Static(id="summary"), Static(id="problems")
         self.view: View | None = None
