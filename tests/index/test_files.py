@@ -8,11 +8,12 @@ import pytest
 import time_machine
 
 from tests.support.home import itako, repository, write
-from tests.support.plans import at, save
+from tests.support.plans import at, commit, save
 from tests.support.scope import scope_of
 from tests.support.working_day import CHART, finished_request, log, project
 from tui.base import places
 from tui.index.database import index_file
+from tui.insight.activity import gather
 from tui.insight.logs import Logs
 from tui.insight.search import search
 from tui.records.logs import log_folders
@@ -30,8 +31,8 @@ def lines(root, words, *globs):
     return [hit.line.strip() for hit in search(root, words, at(13), scope_of(globs))]
 
 
-def in_the_cache(word):
-    return any(word.encode() in path.read_bytes() for path in places.cache_folder().rglob("*") if path.is_file())
+def in_the_index(word):
+    return any(word.encode() in path.read_bytes() for path in places.cache_folder().glob("index.*"))
 
 
 def test_a_second_search_opens_only_the_files_that_hold_the_words(home, later, monkeypatch):
@@ -61,23 +62,26 @@ def test_what_is_changed_in_place_added_or_removed_is_found_as_it_is_now(home, l
     assert (lines(home, "alpha"), len(lines(home, "omega"))) == ([], 3)
     for path in files:
         path.unlink()
-    assert lines(home, "omega") == [] and not in_the_cache("omega")
+    assert lines(home, "omega") == [] and not in_the_index("omega")
 
 
 def test_the_words_of_what_is_excluded_leave_the_index_and_come_back(home, later):
     api = project(home / "api")
     log(api, "a.md", "# merger log", at(9))
     finished_request(api, "Review", at(9), at(10), "merger result")
-    assert len(lines(home, "merger")) == 2 and in_the_cache("merger")
-    assert lines(home, "merger", "~/api") == [] and not in_the_cache("merger")
-    assert len(lines(home, "merger")) == 2
+    save(api / "PLAN.md", "- [ ] merger plan\n", at(9))
+    commit(api, at(9), "merger commit")
+    assert gather(home, at(8), at(13), scope_of()).work[0].plans
+    assert len(lines(home, "merger")) == 4 and in_the_index("merger")
+    assert lines(home, "merger", "~/api") == [] and not in_the_index("merger")
+    assert len(lines(home, "merger")) == 4
 
 
 def test_every_log_is_listed_once_newest_first_and_the_first_page_opens_no_more(home, later):
     for number in range(250):
         save(places.logs_home() / f"p{number % 3}/{number}.md", f"# Title{number}.", at(9, number // 10))
     newest = Logs(None, scope_of()).newest()
-    assert next(newest).title == "Title248." and not in_the_cache("Title0.")
+    assert next(newest).title == "Title248." and not in_the_index("Title0.")
     times = [each.seconds for each in newest]
     assert len(times) == 249 and times == sorted(times, reverse=True)
 
@@ -122,4 +126,4 @@ def test_a_deleted_log_can_be_forgotten_at_once(home, later):
     assert len(lines(home, "the")) == 2
     gone.unlink()
     Logs(None, scope_of()).forget([gone])
-    assert not in_the_cache("merger") and lines(home, "the") == ["# The others"]
+    assert not in_the_index("merger") and lines(home, "the") == ["# The others"]

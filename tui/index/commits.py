@@ -14,7 +14,7 @@ from tui.base.matching import fold
 from tui.base.plain import encodable
 from tui.base.problem import Problem
 from tui.base.project import common_git_folder
-from tui.index.database import Database, Tables, settled_version, with_index, writing
+from tui.index.database import Database, Tables, forget_folders, settled_version, with_index, writing
 from tui.records.scope import Scope
 
 MOST_WALKED = 20_000
@@ -24,10 +24,10 @@ _LOCAL_WORK = ("--exclude=refs/*", "--all", "--branches", "--decorate=short", "-
 _TABLES = Tables(
     "commit",
     """
-    CREATE TABLE commit_repositories (main BLOB PRIMARY KEY, version TEXT, since INT);
-    CREATE TABLE commit_rows (main BLOB, seconds INT, sha TEXT, subject TEXT, branch TEXT, folded TEXT);
-    CREATE INDEX commit_rows_by_time ON commit_rows (main, seconds);
-    CREATE TABLE commit_files (main BLOB, sha TEXT, names TEXT, PRIMARY KEY (main, sha))
+    CREATE TABLE commit_repositories (folder BLOB PRIMARY KEY, version TEXT, since INT);
+    CREATE TABLE commit_rows (folder BLOB, seconds INT, sha TEXT, subject TEXT, branch TEXT, folded TEXT);
+    CREATE INDEX commit_rows_by_time ON commit_rows (folder, seconds);
+    CREATE TABLE commit_files (folder BLOB, sha TEXT, names TEXT, PRIMARY KEY (folder, sha))
     """,
 )
 
@@ -62,6 +62,11 @@ def commits_holding(main: Path, terms: list[str], scope: Scope) -> list[OwnCommi
     return _select(main, 0, " AND ".join(["instr(folded, ?)"] * len(terms)), [*map(encodable, terms)], scope)
 
 
+def forget_commits(scope: Scope) -> None:
+    """Those of repositories that were deleted or excluded."""
+    forget_folders(_TABLES, ["commit_repositories", "commit_rows", "commit_files"], scope.excludes)
+
+
 def identity(main: Path) -> tuple[str, str]:
     """Empty where git has not been told who the user is; then every commit counts."""
     try:
@@ -89,9 +94,9 @@ def _select(main: Path, since: int, condition: str, values: list[object], scope:
         return []
 
     def job(database: Database) -> list[OwnCommit]:
-        is_current = "SELECT 1 FROM commit_repositories WHERE main = ? AND version = ? AND since <= ?"
+        is_current = "SELECT 1 FROM commit_repositories WHERE folder = ? AND version = ? AND since <= ?"
         columns, order = "sha, seconds, subject, branch", "seconds, rowid DESC"
-        select = f"SELECT {columns} FROM commit_rows WHERE main = ? AND {condition} ORDER BY {order}", [key, *values]
+        select = f"SELECT {columns} FROM commit_rows WHERE folder = ? AND {condition} ORDER BY {order}", [key, *values]
         database.execute("BEGIN")
         with database:
             known = version and database.execute(is_current, [key, version, since]).fetchall()
@@ -99,7 +104,7 @@ def _select(main: Path, since: int, condition: str, values: list[object], scope:
         if not known:
             logged = _logged(main, since)
             with writing(database):
-                _replace(database, key, version, since, logged, scope)
+                _replace(database, key, version, since, logged)
                 rows = database.execute(*select).fetchall()
         # A commit that was cherry-picked or rebased onto a second branch is still one piece of work.
         has_twins = len({row[1:3] for row in rows}) < len(rows)
@@ -150,19 +155,16 @@ def _branches(found: list[_Logged]) -> dict[str, str]:
 
 
 def _replace(
-    database: Database, key: bytes, version: str, since: int, rows: list[tuple[int, str, str, str, str]], scope: Scope
+    database: Database, key: bytes, version: str, since: int, rows: list[tuple[int, str, str, str, str]]
 ) -> None:
-    for (main,) in database.execute("SELECT main FROM commit_repositories").fetchall():
-        if main == key or not os.path.isdir(main) or scope.excludes(os.fsdecode(main)):
-            for table in ("repositories", "rows", *(["files"] if main != key else [])):
-                database.execute(f"DELETE FROM commit_{table} WHERE main = ?", [main])
-    database.execute("INSERT INTO commit_repositories VALUES (?, ?, ?)", [key, version, since])
+    database.execute("DELETE FROM commit_rows WHERE folder = ?", [key])
+    database.execute("INSERT OR REPLACE INTO commit_repositories VALUES (?, ?, ?)", [key, version, since])
     database.executemany("INSERT INTO commit_rows VALUES (?, ?, ?, ?, ?, ?)", [(key, *row) for row in rows])
 
 
 def _files(database: Database, main: Path, shas: list[str]) -> dict[str, str]:
     """Asked for apart, since it is slow, and a partial clone lacks the trees of other people's commits."""
-    key, select = os.fsencode(main), "SELECT sha, names FROM commit_files WHERE main = ? AND sha = ?"
+    key, select = os.fsencode(main), "SELECT sha, names FROM commit_files WHERE folder = ? AND sha = ?"
     files = {sha: names for wanted in shas for sha, names in database.execute(select, [key, wanted])}
     if missing := "\n".join(sha for sha in shas if sha not in files):
         found = log(main, "%H", "--no-walk", "--name-only", "--stdin", given=f"{missing}\n".encode())

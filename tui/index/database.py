@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -68,6 +68,19 @@ def writing(database: Database) -> Iterator[None]:
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield
+
+
+def forget_folders(tables: Tables, names: Sequence[str], is_excluded: Callable[[str], bool]) -> None:
+    """Delete the rows whose `folder` is gone or excluded. The first of the named tables has every folder."""
+
+    def job(database: Database) -> None:
+        folders = database.execute(f"SELECT DISTINCT folder FROM {names[0]}").fetchall()
+        if gone := [row for row in folders if not os.path.isdir(row[0]) or is_excluded(os.fsdecode(row[0]))]:
+            with writing(database):
+                for name in names:
+                    database.executemany(f"DELETE FROM {name} WHERE folder = ?", gone)
+
+    with_index(tables, job, timeout=0.2)
 
 
 def settled_version(paths: Iterable[Path | str]) -> str:

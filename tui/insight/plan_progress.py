@@ -117,8 +117,6 @@ def _of_tree(
     items = []
     if changed >= since.timestamp():
         question = f"finished from {since} to {end} for {scope.audience}"
-        items = remembered(tree, question, version, list[tuple[float, str, str]], finished, scope)
+        items = remembered(tree, question, version, list[tuple[float, str, str]], finished)
     version = version and results and version + results
-    return items, *remembered(
-        tree, f"plan for {scope.audience}", version, tuple[list[_Copy], list[str]], standing, scope
-    )
+    return items, *remembered(tree, f"plan for {scope.audience}", version, tuple[list[_Copy], list[str]], standing)

@@ -16,8 +16,9 @@ from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
 from tui.index.chart import pieces_holding
-from tui.index.commits import commits_holding
+from tui.index.commits import commits_holding, forget_commits
 from tui.index.ledger import known_projects
+from tui.index.memo import forget_answers
 from tui.index.requests import results_that_may_hold
 from tui.index.sessions import search_sessions, sessions_named, turns_of
 from tui.insight.logs import Logs
@@ -109,6 +110,8 @@ class _Search(NamedTuple):
         if self.scope.sees_notes:
             yield self._in_results(projects)
             yield self._in_logs(Logs(root, self.scope))
+        forget_commits(self.scope)
+        forget_answers(self.scope)
         made: list[Hit] = []
         yield self._in_sessions(made)
         yield self._in_commits([each for each in projects if each.in_git and each.tree == each.main], made)
