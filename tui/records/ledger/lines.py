@@ -27,7 +27,7 @@ _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzin
 
 class FileEdit(msgspec.Struct, frozen=True, gc=False):
     ts: str
-    """As it is written in the file."""
+    """In UTC, so that the texts sort by time: as it is written in the file, unless that has an offset."""
     file: Annotated[str, msgspec.Meta(min_length=1)]
     session: str = ""
     agent: str = ""
@@ -144,9 +144,18 @@ def _parse(data: bytes, end: int) -> Block:
     return _checked(edits, len(lines) - len(edits), end)
 
 
+def _in_utc(stamp: str) -> str:
+    return f"{datetime.fromisoformat(stamp).astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
 def _checked(edits: list[FileEdit], bad_lines: int, end: int) -> Block:
+    stamps = [edit.ts for edit in edits]
     # Sorting what is nearly in order is quicker than `min` and `max`.
-    moments = sorted(map(datetime.fromisoformat, [edit.ts for edit in edits])) or [_EARLIEST]
+    moments = sorted(map(datetime.fromisoformat, stamps)) or [_EARLIEST]
     if not _EARLIEST <= moments[0] <= moments[-1] < _LATEST:
         raise ValueError
+    if "".join(stamps).count("Z") != len(stamps):
+        edits = [
+            edit if edit.ts.endswith("Z") else msgspec.structs.replace(edit, ts=_in_utc(edit.ts)) for edit in edits
+        ]
     return Block(edits, Extent(end, moments[0].timestamp(), moments[-1].timestamp(), bad_lines))
