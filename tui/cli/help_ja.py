@@ -142,6 +142,11 @@ HELP = {
         "ログを表示します。NAME には名前、パス、名前の先頭部分のどれかを指定します。",
     "Save TEXT, or standard input, and print the path. PATTERN may hold {logdir}, {timestamp}, {date}, {time} and {datetime}.":
         "TEXT か標準入力をログとして保存し、そのパスを表示します。PATTERN には {logdir}、{timestamp}、{date}、{time}、{datetime} が使えます。",
+    # mcp
+    "Serve this project's memos, logs, search and requests to an agent, over MCP on standard input and output.":
+        "このプロジェクトのメモ、ログ、検索、依頼を、標準入出力の MCP でエージェントに提供します。",
+    "How long the agent allows one tool call (60).":
+        "エージェントがツールの呼び出し1回を待てる秒数 (60)。",
     # memo
     "Add a memo for the next check-in. With no TEXT, read standard input or ask.":
         "次のチェックインに向けてメモを残します。TEXT を省くと、標準入力から読むか、その場で尋ねます。",

@@ -28,7 +28,7 @@ GLANCE = 1.0
 
 
 class Ending(NamedTuple):
-    word: Literal["COMPLETED", "CANCELLED", "TIMEOUT"]
+    word: Literal["COMPLETED", "CANCELLED", "TIMEOUT", "WAITING"]
     request: Request
     """As it was last seen."""
     cause: str = ""
@@ -110,8 +110,18 @@ def attending(request: Request, role: str) -> Iterator[Callable[[], bool]]:
         yield others
 
 
-def wait_for(request: Request, deadline: datetime, now: Callable[[], datetime], tell: Callable[[str], None]) -> Ending:
-    """Block until the request ends or the wall clock reaches `deadline`. Meanwhile its file says that we wait."""
+def wait_for(
+    request: Request,
+    deadline: datetime,
+    now: Callable[[], datetime],
+    tell: Callable[[str], None],
+    *,
+    pause: datetime | None = None,
+) -> Ending:
+    """Block until the request ends or the wall clock reaches `deadline`. Meanwhile its file says that we wait.
+
+    At an earlier `pause` the answer is WAITING, and the file goes on saying so: the caller will be back.
+    """
     if not request.is_open:
         return _ended(request)
     trail, ending = Trail(request), None
@@ -120,7 +130,9 @@ def wait_for(request: Request, deadline: datetime, now: Callable[[], datetime], 
             longer = others() and request.deadline is not None and request.deadline > deadline
             if not longer and request.deadline != deadline.replace(microsecond=0) and now() < deadline:
                 _edit(request, lambda text: announce(text, now(), deadline), tell)
-            ending = _follow(trail, deadline, now, tell)
+            ending = _follow(trail, min(deadline, pause or deadline), now, tell)
+            if ending.word == "TIMEOUT" and pause and pause < deadline:
+                ending = ending._replace(word="WAITING")
         finally:
             # After a timeout `due_at` stays, which is what makes the request overdue.
             if ending is None and not others():
