@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.support.home import write
+from tests.support.home import configure, write
+from tests.support.mcp import Connection
 from tests.support.plans import at, commit, edited, save
 from tests.support.scope import scope_of
 from tests.support.sessions import Transcript
@@ -140,6 +141,27 @@ def of_one_project(read):
     return lambda world, scope: read(world, scope) if scope.project else None
 
 
+def tool(name, each=lambda world: [{}]):
+    """What the real MCP server answers, refusals too, to each of those arguments."""
+
+    def read(world, scope):
+        if scope.audience != "agent":
+            return None
+        configure(f'root = "{world.root}"\n[ledger]\nexclude = {json.dumps(scope.globs)}')
+        with Connection(scope.project.tree) as agent:
+            return [agent.start(name, **arguments) and agent.result() for arguments in each(world)]
+
+    return read
+
+
+def every_log(world):
+    return [{"name": path.name} for path in (Path.home() / "cclogs").glob("*/*")]
+
+
+def every_id(world):
+    return [{"id": request.id} for tree in world.trees for request in read_requests(tree, archived=True)[0]]
+
+
 ACTIVITY = "edit commit ticked item log request title reply"
 # Each with the kinds that it gives.
 READERS = {
@@ -181,6 +203,20 @@ READERS = {
         of_one_project(lambda w, s: briefing_in(s.project.tree, s.settings, NOW, seconds=60)),
         "item title reply",
     ),
+    "mcp search": (
+        tool("search", lambda w: [{"words": "needle"}]),
+        "ticked item progress result log commit title prompt reply",
+    ),
+    "mcp brief": (tool("brief"), "item title reply"),
+    "mcp list_logs": (tool("list_logs"), "log"),
+    "mcp read_log": (tool("read_log", every_log), "log"),
+    "mcp cowork_list": (tool("cowork_list"), "request"),
+    "mcp cowork_read": (tool("cowork_read", every_id), "result"),
+    "mcp cowork_wait": (tool("cowork_wait", every_id), "request result"),
+    "mcp cowork_cancel": (tool("cowork_cancel", every_id), ""),
+    "mcp cowork_new": (tool("cowork_new", lambda w: [{"task": "Look"}]), ""),
+    "mcp save_log": (tool("save_log", lambda w: [{"name": "a", "text": "Text"}]), ""),
+    "mcp memo": (tool("memo", lambda w: [{"text": "Text"}]), ""),
 }
 
 OF_A_PROJECT = {"edit", "commit", "ticked", "item", "progress", "log", "request", "result", "title", "prompt", "reply"}
