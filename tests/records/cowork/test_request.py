@@ -13,6 +13,7 @@ from tests.support.home import write
 from tui.base import words
 from tui.records.cowork.request import ended_between, parse_request, read_requests
 from tui.records.cowork.waiting import with_waiting
+from tui.records.cowork.writing import set_fields
 from tui.records.front_matter import read_fields
 
 
@@ -165,3 +166,21 @@ def test_the_quick_reader_agrees_with_yaml(home, value):
         return
     if isinstance(expected := read_fields(head, home)["note"], str):
         assert parse_request(f"---\n{head}---\n", home, home).fields["note"] == expected.strip()
+
+
+@pytest.mark.parametrize("form", ["**{}**: {}", "**{}:** {}", "`{}`: {}", "- {}: {}", "- **{}**: {}", "{}:\xa0{}"])
+def test_keys_that_a_model_wrote_as_markdown_are_read_and_replaced(home, form):
+    lines = [form.format(*pair) for pair in (("status", "completed"), ("review_output", "a_b.md"))]
+    path = by_hand(home, "\n".join(["id: x", *lines]))
+    assert (only(home).status, only(home).fields["review_output"]) == ("completed", "a_b.md")
+    assert set_fields(path.read_text(), {"status": "pending"}).split("\n")[1:4] == [
+        "id: x",
+        "status: pending",
+        lines[1],
+    ]
+
+
+def test_lines_that_end_in_cr_alone_are_named_as_the_cause(home):
+    write(home / "ops/active/cowork-pending.md", "---\rid: x\rstatus: pending\r---\r# Read the form\r")
+    [], [problem] = read_requests(home)
+    assert "cowork-pending.md: lines end in CR alone" in str(problem)

@@ -35,7 +35,7 @@ def paste_line(request: Request) -> str:
 
 def named_files(request: Request) -> list[str]:
     """What is listed under "Files to read". A name that the task only mentions may be one to keep away from."""
-    sections = _FILES.findall(request.body)
+    sections = _FILES.findall(request.body.replace("\xa0", " "))
     return re.findall(r"(?m)^[-*] +`?(.+?)`? *$", sections[-1]) if sections else []
 
 

@@ -23,7 +23,12 @@ STEM = "cowork-pending"
 _NAME = re.compile(rf"{STEM}(?:-(.+))?\.md", re.IGNORECASE)
 # A line that means the same to YAML and to a split at the colon. `status` has no time to import YAML.
 _PLAIN_FIELD = re.compile(r"""([A-Za-z_][\w-]*):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w[^#]*+)))? *""")
-_STATUS_LINE = re.compile(r"^status[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECASE)
+_STATUS_LINE = re.compile(r"^[*_`]*status[*_`]*[ \t]*[:：](.*)", re.MULTILINE | re.IGNORECASE)
+# Models write our keys as Markdown, such as `**status**:` and `- status:`.
+_DRESSED_KEY = (
+    r"(?im)^(?:[-*] )?[*_`]*(id|status|review_output|private|[a-z]+_(?:at|by|reason))[*_`]*[ \t\xa0]*[:：]"
+    r"(?:[*_`]+(?=\s))?[ \t\xa0\u3000]*"
+)
 _HEADING = re.compile(r"^#{1,6}[^\S\n]++(.+)", re.MULTILINE)
 # A worker may write the front matter anew, without our keys. The body still names the result after the id.
 _ID_IN_BODY = re.compile(r"`review_output: ops/active/cowork-result-([\da-f-]{18})\.md`")
@@ -186,6 +191,11 @@ def _title(body: str) -> str:
 
 def _split(text: str, path: Path) -> tuple[dict[str, str], str]:
     block = front_matter.find_block(text)
+    if "\r" in text and "\n" not in text.strip():
+        cause = tr(
+            "lines end in CR alone; save it with LF or CRLF", "改行が CR だけです。LF か CRLF で保存し直してください"
+        )
+        raise file_problem(path, cause)
     if block is None:
         # Plain text is a request that nobody has answered, unless it is half saved or its status is out of place.
         if text.lstrip()[:2] in ("", "-", "--") or _STATUS_LINE.search(text) or path.is_symlink():
@@ -198,6 +208,8 @@ def _split(text: str, path: Path) -> tuple[dict[str, str], str]:
             )
         return {}, text
     head = text[block.start : block.end]
+    if re.search(r"(?m)^[-*_`]|\xa0", head):
+        head = re.sub(_DRESSED_KEY, r"\1: ", head)
     fields = _fields(head, path)
     # A worker that adds its status and leaves ours in place has still answered.
     if len(written := _STATUS_LINE.findall(head)) > 1:

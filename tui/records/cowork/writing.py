@@ -91,7 +91,10 @@ def set_fields(text: str, values: Mapping[str, str | None]) -> str:
     for key, value in values.items():
         line = "" if value is None else f"{key}: {_yaml_scalar(value)}{newline}"
         # A field goes on over indented lines and list items.
-        field = re.compile(rf"""^["']?{key}["']?[ \t]*[:：].*\n(?:(?:[ \t]+[^\s#]|- ).*\n)*""", re.I | re.M)
+        field = re.compile(
+            rf"""^(?:[-*] )?["'*_`]*{key}["'*_`]*[ \t\xa0]*[:：].*\n(?:(?:[ \t]+[^\s#]|- (?![*_`]*\w+[*_`]*:)).*\n)*""",
+            re.I | re.M,
+        )
         before, *after = field.split(head)
         head = before + line + "".join(after)
     return text[: block.start] + head + text[block.end :]
