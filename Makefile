@@ -22,7 +22,7 @@ test-live: $(READY)
 soak: $(READY)
 	$(BIN)/pytest -m soak -s $(ARGS)
 
-bench: $(READY) $(addprefix .tools/,posting harlequin dooit)
+bench: $(READY) $(addprefix .tools/,posting harlequin dooit agentsview)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 docs: $(READY)

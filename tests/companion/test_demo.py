@@ -7,6 +7,7 @@ import pytest
 from tests.support.home import CHECKOUT, eventually, git, write
 from tests.support.plans import at
 from tests.support.scope import scope_of
+from tests.support.sessions import listed
 from tui.base import clock, words
 from tui.companion.demo import fill
 from tui.insight.activity import gather
@@ -82,3 +83,14 @@ def test_the_demo_opens_on_a_check_in_before_the_first_slot_and_leaves_nothing_b
     tmux.press("C-q")
     eventually(lambda: not list(scratch.iterdir()))
     assert list(home.iterdir()) == []
+
+
+def test_the_demo_has_a_board(home):
+    fill(home, clock.now())
+    live = list(listed("--live").values())
+    assert [(each["state"], each["title"]) for each in live] == [
+        ("waiting", "Clamp the jitter"),
+        ("failed", "Check the links"),
+        ("working", "Log each retry"),
+    ]
+    assert "npm test" in live[0]["waiting_for"]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tui.base.words import Phrase
 from tui.records.chart.history import Outcome
+from tui.records.sessions.session import State
 
 API, HANDBOOK = "api", "handbook"
 CLIENT, RETRY, TESTS = "src/client.ts", "src/retry.ts", "test/retry.test.ts"
@@ -131,3 +132,19 @@ REVIEW_RESULT = Phrase(
     "## 改善提案\n\n- エントリに有効期限を付けましょう。\n",
 )
 OPEN_REQUEST = Phrase("Proofread the error page", "エラーの章の校正")
+
+ASKED = Phrase("{}. Run the tests before you stop.", "{}。終わる前にテストを実行してください。")
+SESSIONS_TODAY = (
+    (Phrase("Cap the total wait", "待ち時間の合計に上限を付ける"),
+     Phrase("It gives up after a minute. 2 tests still fail.", "1分で打ち切ります。テストは2件失敗のままです。")),
+    (Phrase("Start the page on retries", "再試行の章を書き始める"),
+     Phrase("The outline and the first example are in.", "章立てと最初の例を書きました。")),
+)  # fmt: skip
+LIVE: tuple[tuple[State, int, str, Phrase, Phrase], ...] = (
+    ("waiting", 2, API, Phrase("Clamp the jitter", "ゆらぎの幅を制限する"), Phrase("npm test", "npm test")),
+    ("failed", 9, HANDBOOK, Phrase("Check the links", "リンク切れを調べる"),
+     Phrase("Credit balance is too low", "Credit balance is too low")),
+    ("working", 1, API, Phrase("Log each retry", "再試行をログに残す"),
+     Phrase("Adding the attempt number to each line.", "各行に試行回数を足しています。")),
+)  # fmt: skip
+"""The state, for how many minutes, the project, the task and the last words."""

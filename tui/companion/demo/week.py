@@ -5,6 +5,7 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from tui.agents.claude_code.made_up import MadeUp, write_session
 from tui.base import clock, places
 from tui.base.files import edit_text, make_private_folder
 from tui.base.project import project_at
@@ -54,6 +55,8 @@ def fill(home: Path, now: datetime) -> Path:
         sittings = [sitting for sitting in (*past, *today) if sitting.step.project == name]
         make_repository(tree, list(_changes(tree, sittings, starts[0] - timedelta(days=1))))
     _record_edits(trees, [*past, *today])
+    for session in _sessions(trees, past, today, now):
+        write_session(session)
     for sitting in (*past, *today):
         if log := sitting.step.log:
             project, at = project_at(trees[sitting.step.project]), sitting.at(0.85)
@@ -102,6 +105,23 @@ def _record_edits(trees: dict[str, Path], sittings: list[_Sitting]) -> None:
     ]
     for at, session, file in sorted(edits):
         append(str(places.ledger_folder()), at.timestamp(), session, "main", "Edit", [str(file)])
+
+
+def _sessions(trees: dict[str, Path], past: list[_Sitting], today: list[_Sitting], now: datetime) -> Iterator[MadeUp]:
+    """Those that ended have the ids of the ledger's edits."""
+    told = [(each.step.commit or each.step.action, each.step.account or each.step.commit) for each in past]
+    for number, (sitting, (task, said)) in enumerate(zip((*past, *today), (*told, *story.SESSIONS_TODAY), strict=True)):
+        if sitting.step.edits:
+            asked, tree = str(story.ASKED).format(task), trees[sitting.step.project]
+            last_words = str(said or tr("Part of it is done.", "途中まで進めました。"))
+            yield MadeUp(
+                f"demo-{number}", tree, str(task), asked, sitting.at(0.02), sitting.at(0.91), "ended", last_words
+            )
+    for state, minutes, project, task, said in story.LIVE:
+        since, asked = now - timedelta(minutes=minutes), str(story.ASKED).format(task)
+        yield MadeUp(
+            f"demo-{state}", trees[project], str(task), asked, since - timedelta(minutes=12), since, state, str(said)
+        )
 
 
 def _entries(chart: Chart, talks: list[datetime], memo_at: datetime) -> Iterator[ChartEdit]:
