@@ -15,7 +15,7 @@ from tui.base.project import Project, branch_of, project_at
 from tui.index.database import Database
 from tui.index.session_facts import UNFINISHED
 from tui.index.session_tables import number
-from tui.records.ledger.location import locator
+from tui.records.location import locator
 from tui.records.scope import Scope
 from tui.records.sessions import commits
 from tui.records.sessions.counting import Count, Remembered, count_day, spent_by_quarter
@@ -69,6 +69,8 @@ class Summariser:
             session = self._with_spent(session, row, day)
         if session.cwd:
             shells = self._shells(session, row, commits_since) if is_whole else _spans_of(session, run)
+            if is_whole and session.killed_at:  # Its last lines may never have been written.
+                shells += _spans_of(session, run)[1:]
             session = self._with_commits(session, row, shells, run.earlier_commits if run else ())
         return Summary(with_ending(session, old, run, outlines[path] if is_whole else None), counts)
 

@@ -1,9 +1,9 @@
 """Claude Code's adapter."""
 
-from tui.agents.adapter import History, Hooks, Setup, StatusFiles
+from tui.agents.adapter import Adapter, History, Hooks, Setup, StatusFiles
 
 
-class ClaudeCode:
+class ClaudeCode(Adapter):
     name = "claude-code"
     label = "Claude Code"
     hooks_tell_state = False

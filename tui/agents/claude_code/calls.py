@@ -9,13 +9,13 @@ from tui.agents.claude_code.edits import changed_meanwhile
 from tui.agents.claude_code.transcript import Block, Input, Record, Result
 from tui.agents.payload import field, text
 from tui.agents.shell_command import Command
+from tui.agents.shell_facts import with_commits
 from tui.base.words import tr
 from tui.records.sessions.facts import Edit, Question, Reading, Shell
 from tui.records.sessions.text import captured, names_chart
 
 _EDIT_TOOLS = frozenset(("Edit", "Write", "MultiEdit", "NotebookEdit"))
 _DELEGATING = frozenset(("Agent", "Task"))
-_COMMIT_LINE = re.compile(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)")
 _FINISHED = re.compile(rb"<tool-use-id>([\w-]+)</tool-use-id>")
 _MOST_OPEN = 50
 _NO_INPUT = Input()
@@ -80,10 +80,7 @@ class Calls(Struct):
         ):
             call.subject = ""
             self.background[key], shell = call, shell._replace(until=None)
-        told = [
-            shell._replace(key=key + sha, sha=sha, subject=subject) for sha, subject in _COMMIT_LINE.findall(output)
-        ]
-        reading.shells += told or [shell]
+        reading.shells += with_commits(shell, output)
         if result and result.bash_edit_diff and (files := changed_meanwhile(result.bash_edit_diff)):
             command = Command(call.subject)
             named = command.written(files)

@@ -57,7 +57,7 @@ def read_line(line: bytes) -> Requesting | ApiEvent | TurnResult | None:
 
 
 def final_answer(run: ClaudeRun, text: str) -> str:
-    """Send one turn, with its keys masked, and block until its answer. Closing the run ends the wait with a Problem."""
+    """Send one turn, and block until its answer. Closing the run ends the wait with a Problem."""
     assert run.process.stdout
     run.send(masked(text))
     for line in run.process.stdout:
@@ -67,5 +67,5 @@ def final_answer(run: ClaudeRun, text: str) -> str:
         if isinstance(found, TurnResult):
             if (answer := found.text.strip()) and not found.failed:
                 return answer
-            raise Problem("claude: " + (masked(answer) or tr("it gave no answer", "回答がありませんでした")))
-    raise Problem("claude: " + (masked(run.complaint()) or tr("it ended without an answer", "回答せずに終了しました")))
+            raise run.no_answer(answer or tr("it gave no answer", "回答がありませんでした"))
+    raise run.no_answer()
