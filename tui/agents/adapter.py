@@ -41,10 +41,24 @@ class Status(NamedTuple):
     """So it may have missed an interrupt."""
     heard: float = 0
     """When the last hook ran."""
+    own_process: bool = True
+    """False where `pid` serves other sessions too, and so says nothing of the pane."""
+    asked: str = ""
+    """What it waits for permission to do, with `children` as the processes that it had by then."""
+    children: tuple[int, ...] = ()
 
     @property
     def key(self) -> tuple[str, str]:
         return self.agent, self.id
+
+
+class Sign(NamedTuple):
+    """The state that the end of a history shows."""
+
+    at: float
+    state: State
+    text: str = ""
+    """The question, if it is waiting."""
 
 
 class Hooks(Protocol):
@@ -84,7 +98,8 @@ class Setup(Protocol):
     def rival_hooks(self) -> list[str]:
         """The user's own commands that write the ledger, which `installation` can replace."""
 
-    def installation(self, *, replace: bool) -> "Change": ...
+    def installation(self, *, replace: bool) -> "Change":
+        """A Problem, such as a version that does not fit, leaves this agent alone."""
 
     def removal(self) -> "Change": ...
 
@@ -95,16 +110,29 @@ class Setup(Protocol):
 
 
 class Adapter(Protocol):
+    """Inherit from it, for the parts that most agents lack."""
+
     name: str
     label: str
     hooks_tell_state: bool
     """Whether its hooks send `TurnStarted` and `Waiting`, without which idle cannot be told from working."""
+    reads_shared_skills: bool = False
+    """Those in `~/.agents/skills`, which are then installed for it."""
 
     def hooks(self) -> Hooks: ...
 
     def history(self) -> History: ...
 
-    def status_files(self) -> StatusFiles | None: ...
+    def status_files(self) -> StatusFiles | None:
+        return None
+
+    def last_sign(self, status: Status) -> Sign | None:
+        """Asked while the hooks say working or waiting, by `status` too, so it reads only the end of a file."""
+        return None
+
+    def pane_title(self, title: str, tree: str) -> str:
+        """For a session with no process of its own: a regular expression for the title of the pane that shows it."""
+        return ""
 
     def setup(self) -> Setup: ...
 

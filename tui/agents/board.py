@@ -33,6 +33,11 @@ class Look(NamedTuple):
     problems: list[Problem]
 
 
+def _changes_unheard(status: Status) -> bool:
+    """No hook tells that the user has answered."""
+    return status.state == "working" or (status.state == "waiting" and status.from_hooks)
+
+
 class Board:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
@@ -50,7 +55,7 @@ class Board:
             return Look([], live.watched_paths(), [], None, False, [])
         refreshed = refresh_some(self._scope.settings, now, wanted, seconds=0.05)
         sessions = live_sessions(self._scope, now, list(running.values()))
-        waits = [_WHILE_WORKING for status in running.values() if status.state == "working"]
+        waits = [_WHILE_WORKING for status in running.values() if _changes_unheard(status)]
         for status in running.values():
             age = now.timestamp() - status.since
             waits += [moment - age for moment in _SETTLING if 0 <= age < moment and status.state != "working"]

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from tui.agents import failures
+from tui.agents import failures, setups
 from tui.agents.adapters import ADAPTERS, found_adapters
-from tui.agents.install.checks import HOOKS, RUN_INSTALL
+from tui.agents.install import skills
+from tui.agents.install.checks import HOOKS, RUN_INSTALL, out_of_date
 from tui.agents.install.commands import words_of
+from tui.agents.program import Unsupported
 from tui.agents.refresh import refresh
 from tui.base import clock, places
 from tui.base.findings import Finding
@@ -19,17 +21,24 @@ from tui.index.sessions import unreadable_histories
 
 
 def findings() -> list[Finding]:
+    outcomes = setups.for_each(found_adapters(), lambda adapter: list(adapter.setup().findings()))
     found: list[Finding] = []
-    for adapter in found_adapters():
-        try:
-            found += adapter.setup().findings()
-        except Problem as problem:
-            found.append(Finding("fault", str(HOOKS), str(problem)))
+    for adapter, outcome in outcomes.items():
+        if isinstance(outcome, Problem):
+            outcome = [Finding("note" if isinstance(outcome, Unsupported) else "fault", str(HOOKS), str(outcome))]
+        found += (_named(each, adapter.label) if len(outcomes) > 1 else each for each in outcome)
+    with suppress(Problem):
+        wired = any(each.reads_shared_skills and each.setup().hook_commands() for each in outcomes)
+        found += [out_of_date()] if wired and not skills.installation(setups.shared_skills()).is_empty else []
     clear = tr(
         f"mend the cause; this clears after a day, or delete {tilde(failures.path())}",
         f"原因を直してください。1日たつか {tilde(failures.path())} を消すと表示されなくなります",
     )
     return [*found, *_ledger_folder(), *(Finding("fault", str(HOOKS), x, clear) for x in failures.recent(clock.now()))]
+
+
+def _named(finding: Finding, label: str) -> Finding:
+    return finding if finding.detail.startswith(label) else finding._replace(detail=f"{label}: {finding.detail}")
 
 
 def history_findings(settings: Settings, now: datetime) -> Iterator[Finding]:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from tui.base.json_text import to_json
+
 
 class Event(Struct, frozen=True, kw_only=True):
     session: str
@@ -10,7 +12,7 @@ class Event(Struct, frozen=True, kw_only=True):
     history: str = ""
     """The session's history file, if the payload names it."""
     own_process: bool = True
-    """False where the hook's parent process and tmux pane may be another session's, as behind a daemon."""
+    """False where the hook's parent process and tmux pane may be other sessions' too, as behind a daemon."""
 
 
 class Started(Event, frozen=True):
@@ -59,3 +61,8 @@ class SubagentReport(Event, frozen=True):
     written: tuple[str, ...] = ()
     """Paths that it wrote to, and what its commands to save a log printed."""
     saw_chart: bool = False
+
+
+def session_start_reply(briefing: str) -> str:
+    """In the form that most agents have taken over from Claude Code."""
+    return to_json({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": briefing}}).decode()

@@ -2,29 +2,46 @@
 
 import codecs
 import os
+import re
 import zlib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import BinaryIO, Generic, NamedTuple, TypeVar
+from datetime import datetime
+from typing import Annotated, BinaryIO, Generic, NamedTuple, TypeVar
 
 import msgspec
 
 from tui.base.files import MB
 from tui.base.plain import encodable
-from tui.base.problem import file_problem, naming
+from tui.base.problem import Problem, file_problem, naming
 from tui.base.words import tr
-from tui.records.sessions.facts import Source
+from tui.records.sessions.facts import Outline, Reading, Source
 
 T = TypeVar("T")
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**40)] | None
+"""Of tokens: a sum of them must fit the index."""
 LINE_LIMIT = 16 * MB
 """A longer line is passed over."""
 _STEP = 2 * MB
 _MARK = 256
+_TAIL = 64 * 1024
+_EARLIEST, _LATEST = 1e9, 4e9
 _UNREADABLE = (ValueError, RecursionError, msgspec.MsgspecError)
 
 
 class Place(msgspec.Struct, frozen=True, array_like=True):
     offset: int = 0
     checksum: int = 0
+
+
+class Cursor(msgspec.Struct):
+    """An adapter's own adds what else it must remember between steps."""
+
+    outline: Outline
+    place: Place = Place()
+
+
+C = TypeVar("C", bound=Cursor)
 
 
 class Lines(NamedTuple, Generic[T]):
@@ -34,6 +51,30 @@ class Lines(NamedTuple, Generic[T]):
     afresh: bool
     """The file no longer goes on from the given place, so these are from its start."""
     more: bool
+
+
+def seconds_in(stamp: object) -> float | None:
+    """Of an ISO 8601 text. None for anything else, and for a time at which no session can have run."""
+    try:
+        seconds = datetime.fromisoformat(stamp).timestamp()  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return seconds if _EARLIEST < seconds < _LATEST else None
+
+
+def error_in(text: str) -> str:
+    """The words of an API's error, which an agent may pass on as the whole JSON response."""
+    with suppress(ValueError):
+        if found := re.search(r'"message": ?("(?:[^"\\]|\\.){1,4000}")', text):
+            return error_in(msgspec.json.decode(found[1], type=str))
+    return text
+
+
+def names_in(place: str) -> list[str]:
+    try:
+        return os.listdir(place)
+    except (OSError, ValueError):
+        return []
 
 
 def file_source(path: str, session: str = "") -> Source | None:
@@ -66,8 +107,44 @@ def read_lines(path: str, place: Place, decoder: "msgspec.json.Decoder[T]") -> L
                 data, end = data + rest, file.tell()
             else:
                 data, end = data[:whole], start + whole
-        records = _decoded(data if start else data.removeprefix(codecs.BOM_UTF8), decoder)
+        records = _decoded_lines(data if start else data.removeprefix(codecs.BOM_UTF8), decoder)
         return Lines(records, _place(file, end), end - start, afresh, not at_end)
+
+
+def resumed(
+    path: str, stored: bytes, start: Callable[[], C], decoder: "msgspec.json.Decoder[T]"
+) -> tuple[C, list[T], Reading]:
+    """One step on from a stored cursor: it moved on, the records, and a reading for the adapter to fill."""
+    cursor = start()
+    with suppress(ValueError):
+        cursor = msgspec.json.decode(stored, type=type(cursor)) if stored else cursor
+    lines = read_lines(path, cursor.place, decoder)
+    cursor = start() if lines.afresh else cursor
+    cursor.place = lines.place
+    return cursor, lines.records, Reading(cursor.outline, size=lines.size, more=lines.more, afresh=lines.afresh)
+
+
+def all_records(path: str, decoder: "msgspec.json.Decoder[T]") -> Iterator[T]:
+    """As far as it can be read."""
+    place, more = Place(), bool(path) and "\0" not in path
+    with suppress(Problem):
+        while more:
+            records, place, _, _, more = read_lines(path, place, decoder)
+            yield from records
+
+
+def last_records(path: str, decoder: "msgspec.json.Decoder[T]") -> list[T]:
+    """A few whole lines from its end, however long they are. None of a file that cannot be read."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                size, length = os.fstat(file.fileno()).st_size, _TAIL
+                while (data := os.pread(file.fileno(), length, max(0, size - length))).count(b"\n") < 6:
+                    if length >= min(size, LINE_LIMIT):
+                        break
+                    length *= 16
+            return _decoded_lines(data.partition(b"\n")[2] if length < size else data, decoder)
+    return []
 
 
 def _place(file: BinaryIO, offset: int) -> Place:
@@ -82,19 +159,22 @@ def _is_json(line: bytes) -> bool:
     return False
 
 
-def _decoded(data: bytes, decoder: "msgspec.json.Decoder[T]") -> list[T]:
+def _decoded_lines(data: bytes, decoder: "msgspec.json.Decoder[T]") -> list[T]:
     with suppress(*_UNREADABLE):
         return decoder.decode_lines(data)
-    records = []
-    for line in data.split(b"\n"):
-        try:
-            records.append(decoder.decode(line))
-        except msgspec.ValidationError:
-            continue
-        except _UNREADABLE:
-            with suppress(*_UNREADABLE):
-                records.append(decoder.decode(_mended(line)))
-    return records
+    return [record for line in data.split(b"\n") if (record := decoded(line, decoder)) is not None]
+
+
+def decoded(data: bytes, decoder: "msgspec.json.Decoder[T]") -> T | None:
+    """One value. None if it is no JSON, or has another shape."""
+    try:
+        return decoder.decode(data)
+    except msgspec.ValidationError:
+        return None
+    except _UNREADABLE:
+        with suppress(*_UNREADABLE):
+            return decoder.decode(_mended(data))
+    return None
 
 
 def _mended(line: bytes) -> bytes:

@@ -28,7 +28,7 @@ def statuses() -> list[Status]:
     """One for each session, of the dead too. An agent's status file is right where its hooks are blind."""
     files = [status for each in ADAPTERS.values() if (own := each.status_files()) for status in own.statuses()]
     busy = {status.pid for status in files if status.alive and status.id}
-    runs = [status_of(run) for run in all_runs() if not run.ended and run.agent in ADAPTERS]
+    runs = [_corrected(status_of(run)) for run in all_runs() if not run.ended and run.agent in ADAPTERS]
     known = [*files, *(status for status in runs if status.pid not in busy)]
     known.sort(key=lambda status: (bool(status.alive), not status.from_hooks, status.since))
     store = Store()
@@ -38,7 +38,16 @@ def statuses() -> list[Status]:
 def status_of(run: Run) -> Status:
     alive, pid = is_running(run.process), run.process.pid if run.process else 0
     status = Status(run.agent, run.id, run.cwd, run.state, run.since, run.started, alive, pid, run.pane)
-    return status._replace(question=run.question, history=run.history, from_hooks=True, heard=run.seen)
+    status = status._replace(question=run.question, asked=run.asked, children=run.children)
+    return status._replace(history=run.history, from_hooks=True, heard=run.seen, own_process=run.own_process)
+
+
+def _corrected(status: Status) -> Status:
+    if status.state not in ("working", "waiting") or status.alive is False:
+        return status
+    from tui.agents.signs import corrected
+
+    return corrected(status, ADAPTERS[status.agent])
 
 
 def is_live(status: Status, now: datetime) -> bool:

@@ -10,7 +10,7 @@ from tui.agents import events
 from tui.agents.adapter import Adapter
 from tui.agents.events import Event
 from tui.base.project import project_at
-from tui.records.sessions.process import Process, calling_agent
+from tui.records.sessions.process import Process, calling_agent, children_of
 from tui.records.sessions.run import Run, change_run
 from tui.records.sessions.session import State
 from tui.records.sessions.text import MESSAGE_LIMIT, asking, captured, captured_line
@@ -21,7 +21,7 @@ _STRAGGLER = 15
 
 def record(adapter: Adapter, event: Event, now: datetime, log: Path | None = None) -> Run:
     """`log` is where a subagent's report was filed."""
-    at, process = now.timestamp(), calling_agent() if event.own_process else None
+    at, process = now.timestamp(), calling_agent()
     earlier = _commits_of_this_second(event.cwd, at) if isinstance(event, events.Started) else ()
 
     def changed(old: Run) -> Run:
@@ -30,7 +30,8 @@ def record(adapter: Adapter, event: Event, now: datetime, log: Path | None = Non
             pane = os.environ.get("TMUX_PANE", "") if event.own_process else ""
             run = Run(adapter.name, event.session, event.cwd, "", at, isinstance(event, events.Started), earlier)
             state: State = "idle" if run.watched else "unknown"
-            run = replace(run, process=process, pane=pane, state=state, since=at, message=old.message, logs=old.logs)
+            run = replace(run, process=process, own_process=event.own_process, pane=pane)
+            run = replace(run, state=state, since=at, message=old.message, logs=old.logs)
         run = _after(event, replace(run, seen=at, history=event.history or run.history), at)
         run = replace(run, logs=(*run.logs, str(log))) if log else run
         return run if adapter.hooks_tell_state else replace(run, state="unknown")
@@ -52,15 +53,17 @@ def _commits_of_this_second(cwd: str, at: float) -> tuple[str, ...]:
 
 def _after(event: Event, run: Run, at: float) -> Run:
     def come_to(state: State) -> Run:
-        return replace(run, state=state, since=run.since if state == run.state == "working" else at, question="")
+        return replace(run, state=state, since=at, question="", asked="", children=())
 
     match event:
         case events.TurnStarted():
             return replace(come_to("working"), prompt=run.prompt or captured_line(event.prompt), error="")
         case events.Working():
-            return come_to("working")
+            return run if run.state == "working" else come_to("working")
         case events.Waiting():
-            return replace(come_to("waiting"), question=asking(event.tool, captured_line(event.question)))
+            text, children = captured_line(event.question), children_of(run.process.pid) if run.process else ()
+            asked = text if event.tool else ""
+            return replace(come_to("waiting"), question=asking(event.tool, text), asked=asked, children=children)
         case events.TurnEnded():
             message = captured(event.message, MESSAGE_LIMIT) or run.message
             return replace(come_to("idle"), message=message, error="", answered=at)

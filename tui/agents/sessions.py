@@ -4,7 +4,7 @@ Nothing here reads a history. Call `refresh` first, or keep a `Board`.
 """
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -31,7 +31,7 @@ def live_sessions(scope: Scope, now: datetime, statuses: Sequence[Status] | None
     """Waiting, then failed, each with the longest first; then working, then the rest, each with the newest first."""
     running = [status for status in (live.statuses() if statuses is None else statuses) if live.is_live(status, now)]
     records = index.records_of([status.key for status in running]) if running else {}
-    whole = (_alive(status, *records.get(status.key, (Session(), None)), now, scope) for status in running)
+    whole = _told_apart([_alive(each, *records.get(each.key, (Session(), None)), now, scope) for each in running])
     sessions = _with_clashes([seen for session in whole if (seen := seen_by(scope, session))], now)
     return sorted(sessions, key=_rank)
 
@@ -86,6 +86,9 @@ def _alive(status: Status, record: Session, question: Question | None, now: date
         state, since = "idle", record.last_at
     asked = asking(question.tool, question.text) if question and not status.from_hooks else status.question
     asked = scope.shown(asked, Path(session.tree)) or tr("Waiting for you", "応答を待っています")
+    place = Live(since, asked if state == "waiting" else "", status.pane, status.tmux_session, status.pid)
+    if not status.own_process:
+        place = replace(place, pid=0, pane_title=ADAPTERS[status.agent].pane_title(record.title, session.tree))
     return replace(
         session,
         title=record.title or status.title,
@@ -94,8 +97,19 @@ def _alive(status: Status, record: Session, question: Question | None, now: date
         last_at=max(record.last_at, since),
         error=record.error if state == "failed" else "",
         state=state,
-        live=Live(since, asked if state == "waiting" else "", status.pane, status.tmux_session, status.pid),
+        live=place,
     )
+
+
+def _told_apart(sessions: list[Session]) -> list[Session]:
+    """A title that two sessions would give their panes finds neither."""
+    titles = Counter(each.live.pane_title for each in sessions if each.live and each.live.pane_title)
+    return [
+        replace(each, live=replace(each.live, pane_title=""))
+        if each.live and titles[each.live.pane_title] > 1
+        else each
+        for each in sessions
+    ]
 
 
 def _not_live(session: Session, statuses: Sequence[Status], now: datetime) -> Session:

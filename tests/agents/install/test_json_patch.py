@@ -1,9 +1,10 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tui.agents.install.json_patch import patched
+from tui.agents.install.json_patch import patched, plain_json
 
 keys = st.sampled_from(["a", "b", "}", '"', "鍵"])
 values = st.recursive(
@@ -25,3 +26,34 @@ def test_what_did_not_change_keeps_its_spelling_and_what_is_new_follows_it():
     new = patched(text, json.loads(text) | {"x": [True]})
     assert new == text[:-3] + ',\r\n\r\n\t"x": [\r\n\t\ttrue\r\n\t]\r\n}'
     assert patched(new, json.loads(text)) == text
+
+
+@given(values, values, st.randoms(), st.booleans())
+def test_any_value_can_be_patched_among_comments_and_last_commas(old, new, chance, last_comma):
+    gaps = ["", "", " ", "\n  ", ' // a "note", }\n', "/* ] */", "\n/* two\nlines */\n"]
+
+    def written(value):
+        if not isinstance(value, list | dict):
+            return chance.choice(gaps) + json.dumps(value) + chance.choice(gaps)
+        is_list = isinstance(value, list)
+        parts = [written(each) if is_list else f"{written(each)}:{written(value[each])}" for each in value]
+        inside = ",".join(parts) + "," * (last_comma and bool(parts)) + chance.choice(gaps)
+        return f"[{inside}]" if is_list else f"{{{inside}}}"
+
+    text = written(old)
+    assert json.loads(plain_json(patched(text, new))) == new
+    assert patched(text, old) == text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('{\n  // one\n  "a": 1 // two\n}', '{\n  // one\n  "a": 1, // two\n  "b": 2\n}'),
+        ('// top\n{\n  "a": "//", /* x */\n}\n', '// top\n{\n  "a": "//", /* x */\n  "b": 2,\n}\n'),
+        ('{\n  // "a": 1\n}', '{\n  // "a": 1\n  "b": 2\n}'),
+    ],
+)
+def test_a_comment_stays_where_it_was_when_a_member_comes_and_goes(before, after):
+    old = json.loads(plain_json(before))
+    assert patched(before, old | {"b": 2}) == after
+    assert patched(after, old) == before

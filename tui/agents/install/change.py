@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tui.agents.install.skills import SkillChange
 from tui.base.files import edit_text, free_name, locked, make_private_folder, read_bytes, write_atomic
+from tui.base.masking import masked
 from tui.base.problem import file_problem, naming, tilde
 from tui.base.words import tr
 
@@ -21,10 +22,13 @@ class FileChange(NamedTuple):
     after: str
     keep_receipt: Callable[[Path | None], object] = lambda _: None
     """Is given the backup, and called before the file is written, so that a crash cannot lose what was set aside."""
+    finish: Callable[[], object] = lambda: None
+    notes: Sequence[str] = ()
 
     def describe(self) -> list[str]:
         name = tilde(self.path)
-        return list(difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), name, name, lineterm=""))
+        lines = difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), name, name, lineterm="")
+        return [*map(masked, lines), *self.notes]  # A neighbour of our lines may hold a key.
 
     def apply(self, now: datetime) -> Path | None:
         """Returns the backup, if one was needed."""
@@ -58,8 +62,10 @@ class Change(NamedTuple):
     files: Sequence[FileChange] = ()
     skills: SkillChange = SkillChange()
     notes: Sequence[str] = ()
-    """What was left out, or is left for the user to do."""
+    """What was left out."""
     finish: Callable[[], object] = lambda: None
+    left_to_do: Sequence[str] = ()
+    """By the user, afterwards: trust is theirs to give."""
 
     @property
     def is_empty(self) -> bool:
@@ -72,5 +78,7 @@ class Change(NamedTuple):
         """Returns the backups."""
         backups = [file.apply(now) for file in self.files if file.before != file.after]
         self.skills.apply()
+        for file in self.files:
+            file.finish()
         self.finish()
         return list(filter(None, backups))

@@ -4,17 +4,52 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+from tui.agents.install.commands import START_EDIT
+from tui.base.findings import Finding
+from tui.base.problem import tilde
 from tui.base.settings import Settings
-from tui.base.words import Phrase
+from tui.base.words import Phrase, tr
 from tui.records.ledger.read import Edits
 from tui.records.scope import Scope
 
 HOOKS = Phrase("hooks", "フック")
 RUN_INSTALL = Phrase("run `itako-tui install`", "`itako-tui install` を実行してください")
 TEST_FILE = "/itako-tui doctor/試し.txt"
+
+
+def not_installed(path: Path) -> Finding:
+    where = tilde(path)
+    return Finding("note", str(HOOKS), tr(f"not installed in {where}", f"{where} に未登録です"), str(RUN_INSTALL))
+
+
+def out_of_date() -> Finding:
+    detail = tr("some hooks or skills are missing or out of date", "フックかスキルの一部が足りないか、古いままです")
+    return Finding("note", str(HOOKS), detail, str(RUN_INSTALL))
+
+
+def switched_off(key: str, path: Path) -> Finding:
+    detail, where = tr("all hooks are switched off", "すべてのフックが無効になっています"), tilde(path)
+    return Finding(
+        "fault", str(HOOKS), detail, tr(f"remove `{key}` from {where}", f"{where} から `{key}` を消してください")
+    )
+
+
+def tried(commands: Collection[str], edit_payload: Mapping[str, object]) -> Iterator[Finding]:
+    """Of all our commands in an agent's settings. `edit_payload` is the agent's, for an edit of TEST_FILE."""
+    edit = next((command for command in commands if START_EDIT.name in command), "")
+    if edit and records_an_edit(edit, edit_payload):
+        yield Finding(
+            "ok", str(HOOKS), tr("the edit hook recorded a test edit", "編集フックは試しの編集を記録しました")
+        )
+    else:
+        detail = tr("the edit hook did not record a test edit", "編集フックが試しの編集を記録しませんでした")
+        yield Finding("fault", str(HOOKS), detail, str(RUN_INSTALL))
+    if not all(map(starts, {command for command in commands if START_EDIT.name not in command})):
+        detail = tr("the session and subagent hooks do not start", "セッションとサブエージェントのフックが起動しません")
+        yield Finding("fault", str(HOOKS), detail, str(RUN_INSTALL))
 
 
 def records_an_edit(command: str, payload: Mapping[str, object]) -> bool:

@@ -73,15 +73,24 @@ def empty_parts(settings: Json) -> frozenset[str]:
     return frozenset(name for name, value in parts if value in ({}, []))
 
 
-def set_ours(settings: Json, wanted: Mapping[str, Json], were_empty: frozenset[str]) -> None:
-    """Leaves exactly these groups of ours, one for each event. One that is right already keeps its place."""
+def set_ours(
+    settings: Json, wanted: Mapping[str, Json | list[Json]], were_empty: frozenset[str], *, keep_places: bool = False
+) -> None:
+    """Leaves exactly these groups of ours. Those that are there already keep their places.
+
+    With `keep_places` so do the user's groups: one of ours that goes from before them leaves an empty one.
+    """
     ours, events = our_commands(settings), settings.get("hooks", {})
-    for event, group in wanted.items():
-        groups = events.setdefault(event, [])
-        if group not in groups or len(ours.get(event, ())) > 1:
-            groups[:] = [*_without_ours(groups), group]
+    for event, given in wanted.items():
+        groups, new = events.setdefault(event, []), given if isinstance(given, list) else [given]
+        places = [at for at, old in enumerate(groups) if hooks_of(old) and all(map(is_ours, hooks_of(old)))]
+        if len(places) == len(ours.get(event, ())) == len(new):
+            for at, group in zip(places, new, strict=True):
+                groups[at] = group
+        else:
+            groups[:] = [*_without_ours(groups, keep_places), *new]
     for event in ours.keys() - wanted.keys():
-        events[event] = _without_ours(events[event])
+        events[event] = _without_ours(events[event], keep_places)
         if not events[event] and event not in were_empty:
             del events[event]
     if events:
@@ -90,15 +99,15 @@ def set_ours(settings: Json, wanted: Mapping[str, Json], were_empty: frozenset[s
         del settings["hooks"]
 
 
-def _without_ours(groups: list[Any]) -> list[Any]:
-    kept = []
-    for group in groups:
+def _without_ours(groups: list[Any], keep_places: bool) -> list[Any]:
+    kept: list[Any] = []
+    for group in reversed(groups):
         others = [hook for hook in hooks_of(group) if not is_ours(hook)]
         if len(others) == len(hooks_of(group)):
             kept.append(group)
-        elif others:
+        elif others or (keep_places and kept):
             kept.append(group | {"hooks": others})
-    return kept
+    return kept[::-1]
 
 
 def undone(path: Path, text: str, new: Json, first_backup: str, *, made_file: bool) -> FileChange:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from tui.agents.adapters import ADAPTERS, found_adapters
+from tui.agents.setups import removal
 from tui.base.files import read_text
 from tui.base.problem import Problem, tilde
 from tui.base.project import current_project, remembered_projects
@@ -20,7 +21,7 @@ from tui.cli.output import say
 def command(yes: bool, agent: str | None) -> None:
     """Take our hooks and skills out of the coding agents' user settings."""
     done = tr("Removed. The ledger and the logs are still there.", "登録を外しました。台帳とログは残っています。")
-    carry_out([each.setup().removal() for each in ([ADAPTERS[agent]] if agent else found_adapters())], done, yes=yes)
+    carry_out(removal([ADAPTERS[agent]] if agent else found_adapters()), done, yes=yes)
     if files := _with_our_lines():
         say(
             tr(

@@ -1,5 +1,6 @@
 """Sessions' tmux panes. An agent names its pane but not the server, and `%0` exists on every server."""
 
+import re
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,8 +15,10 @@ from tui.records.sessions.process import lineage
 from tui.records.sessions.session import Session
 
 _LAYOUT = (
-    "#{pane_id} #{pane_pid} #{session_attached} #{window_active} #{pane_active} #{window_zoomed_flag} #{session_name}"
+    "#{pane_id} #{pane_pid} #{session_attached} #{window_active} #{pane_active} #{window_zoomed_flag} "
+    "#{session_name}:#{pane_title}"
 )
+"""tmux allows no colon in a session's name."""
 
 
 class Pane(NamedTuple):
@@ -26,6 +29,7 @@ class Pane(NamedTuple):
     is_shown: bool
     """In its tmux session's present window, and not hidden behind a zoomed pane."""
     is_current: bool
+    title: str = ""
 
     @property
     def is_in_view(self) -> bool:
@@ -45,11 +49,11 @@ def list_panes() -> list[Pane]:
     panes = []
     for line in (_tmux("list-panes", "-a", "-F", _LAYOUT) or "").splitlines():
         with suppress(ValueError):
-            name, pid, *flags, tmux_session = line.split(" ", 6)
+            name, pid, *flags, names = line.split(" ", 6)
+            tmux_session, _, title = names.partition(":")
             attached, window, active, zoomed = (flag != "0" for flag in flags)
-            panes.append(
-                Pane(name, int(pid), tmux_session, attached, window and (active or not zoomed), window and active)
-            )
+            is_shown = window and (active or not zoomed)
+            panes.append(Pane(name, int(pid), tmux_session, attached, is_shown, window and active, title))
     return sorted(panes, key=lambda pane: (not pane.is_in_view, not pane.is_attached))
 
 
@@ -57,6 +61,9 @@ def pane_of(session: Session, panes: Sequence[Pane]) -> Pane | None:
     """The one that its process runs in. Only a process that is under no tmux that we can see is taken at its word."""
     if not session.live or not panes:
         return None
+    if session.live.pane_title:
+        titled = [pane for pane in panes if re.fullmatch(session.live.pane_title, pane.title)]
+        return titled[0] if len({pane.id for pane in titled}) == 1 else None
     above = list(lineage(session.live.pid))
     pids = {process.pid for process, _ in above}
     if own := next((pane for pane in panes if pane.pid in pids), None):

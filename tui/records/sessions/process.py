@@ -41,19 +41,51 @@ def _from_proc(pid: int) -> _Row | None:
     return None
 
 
-def _from_ps(pid: int) -> _Row | None:
+def _output(*command: str) -> str:
     import subprocess
 
-    command = ["ps", "-o", "state=,ppid=,lstart=,comm=", "-p", str(pid)]
     environment = {"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC"}
-    fields = subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment).stdout.split()
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment).stdout
+
+
+def _has_proc() -> bool:
+    return os.path.exists("/proc/self/stat")
+
+
+def _from_ps(pid: int) -> _Row | None:
+    fields = _output("ps", "-o", "state=,ppid=,lstart=,comm=", "-p", str(pid)).split()
     if len(fields) < 8:
         return None
     return _Row(os.path.basename(fields[-1]), fields[0], int(fields[1]), " ".join(fields[2:7]))
 
 
 def _look_up(pid: int) -> _Row | None:
-    return _from_proc(pid) if os.path.exists("/proc/self/stat") else _from_ps(pid)
+    return _from_proc(pid) if _has_proc() else _from_ps(pid)
+
+
+def _read(path: str) -> str:
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read(65536).decode(errors="replace")
+    return ""
+
+
+def arguments_of(pid: int) -> str:
+    """With spaces between them."""
+    with suppress(OSError):
+        if _has_proc():
+            return _read(f"/proc/{pid}/cmdline").replace("\0", " ")
+        return _output("ps", "-ww", "-o", "args=", "-p", str(pid))
+    return ""
+
+
+def children_of(pid: int) -> tuple[int, ...]:
+    with suppress(OSError):
+        if _has_proc():
+            listed = " ".join(_read(f"/proc/{pid}/task/{each}/children") for each in os.listdir(f"/proc/{pid}/task"))
+        else:
+            listed = _output("pgrep", "-P", str(pid))
+        return tuple(map(int, listed.split()))
+    return ()
 
 
 def lineage(pid: int) -> Iterator[tuple[Process, str]]:

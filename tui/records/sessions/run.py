@@ -29,10 +29,14 @@ class Run(Struct, frozen=True):
     seen: float = 0
     """Its last hook."""
     process: Process | None = None
+    own_process: bool = True
     pane: str = ""
     state: State = "unknown"
     since: float = 0
     question: str = ""
+    asked: str = ""
+    """What it waits for permission to do, with `children` as the processes that it had by then."""
+    children: tuple[int, ...] = ()
     prompt: str = ""
     message: str = ""
     error: str = ""

@@ -84,6 +84,8 @@ class Live(Struct, frozen=True):
     tmux_session: str = ""
     pid: int = 0
     clashes: tuple[Clash, ...] = ()
+    pane_title: str = ""
+    """A regular expression that finds its pane, where its process is shared and so `pid` is 0."""
 
 
 class Session(Struct, frozen=True, omit_defaults=True):
