@@ -2,8 +2,10 @@
 
 from tui.agents.adapter import Adapter
 from tui.agents.claude_code.adapter import ClaudeCode
+from tui.agents.codex.adapter import Codex
+from tui.agents.gemini.adapter import Gemini
 
-_ALL: tuple[Adapter, ...] = (ClaudeCode(),)
+_ALL: tuple[Adapter, ...] = (ClaudeCode(), Codex(), Gemini())
 ADAPTERS = {adapter.name: adapter for adapter in _ALL}
 
 
