@@ -7,12 +7,14 @@ from collections import defaultdict
 from statistics import median
 
 from tests.benchmarks.harness import PYTHON, figure, process, scratch_home, side_by_side
+from tests.benchmarks.histories import write_history
 from tests.benchmarks.terminal import ONE_LINE_APP, Terminal, first_paints
 from tests.support.charts import chart_of, make_root
 from tests.support.home import ITAKO, configure, repository
 from tests.support.ledger import edit_payload
 from tests.support.year import RARE, fill_home
 from tui.agents.claude_code.wiring import edit_hook
+from tui.app.actions import TABS
 from tui.base import clock
 from tui.companion.root import remember_root
 
@@ -23,7 +25,6 @@ COMMANDS = (
     *(f"search {RARE}", "review --day", "review --week", "install --dry-run", "uninstall --yes", "doctor"),
 )
 EVENTS = ("SubagentStop", "SessionStart", "Stop", "PreCompact", "SessionEnd")
-TABS = ("history", "ledger", "logs", "plans", "cowork", "review")
 
 
 def table(_):
@@ -33,6 +34,7 @@ def table(_):
             configure("[notify]\ndesktop = false")
             if size:
                 root, project = fill_home(home, clock.now(), *size), home / "projects/project-00"
+                write_history(home, 20 * size[1], clock.now())
             else:
                 root, project = make_root("### Next action\n- Begin\n"), repository(home / "project")
                 subprocess.run([ITAKO, "plan", "init", "A plan"], cwd=project, input=b"", capture_output=True)
@@ -61,16 +63,21 @@ def _screens(root):
     ours, base = first_paints(([ITAKO], chart_of(root).next_action.body[:8]), (ONE_LINE_APP, "painted"), rounds=7)
     yield "first paint, beside a one-line app", f"{ours / base:.2f}×"
     times = defaultdict(list)
-    with Terminal(ITAKO) as app:
+    with Terminal(ITAKO, size=(160, 45)) as app:
         app.drain(10)
-        for _ in range(3):
+        app.settled()
+        for turn in range(3):
             app.send("\x13").drain(0.5)
             times["ctrl+t to the question"].append(app.send("\x14").until("1 Done"))
             app.drain(2)
+            app.send("\x0f")
             for tab in TABS:
-                times[f"{tab} tab, complete"].append(app.send("\x0f" if tab == "history" else "\t").settled())
-            app.send("\x06").settled()
-            times["search tab, complete"].append(app.send(RARE).settled())
+                first, whole = _shown(app.send(RARE) if tab == "search" else app)
+                times[f"{tab} tab, first screen" + ("" if turn else " the first time")].append(first)
+                times[f"{tab} tab, complete"].append(whole)
+                app.send("\t")
+                if tab == "review":
+                    app.settled()
             app.send("\x1b").drain(0.5)
             times["palette"].append(app.send("\x10").until("Quit"))
             app.send("\x1b").drain(0.5)
@@ -78,3 +85,10 @@ def _screens(root):
         memory = app.megabytes()
     yield from ((what, f"{figure(median(taken))} ms") for what, taken in times.items())
     yield "memory after all that", f"{memory:.0f} MB"
+
+
+def _shown(app):
+    """Milliseconds to the first row, which has the cursor, or to the whole tab if it has none; and to the whole."""
+    first = []
+    whole = app.settled(lambda text, taken: "> " in text and first.append(taken))
+    return min([*first, whole]), whole

@@ -21,9 +21,9 @@ _ESCAPE = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
 
 
 class Terminal:
-    def __init__(self, *command):
+    def __init__(self, *command, size=(120, 36)):
         self._master, slave = pty.openpty()
-        termios.tcsetwinsize(slave, (36, 120))
+        termios.tcsetwinsize(slave, size[::-1])
         self._seen, self.since = b"", time.perf_counter()
         self.process = subprocess.Popen(
             list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, start_new_session=True
@@ -55,14 +55,14 @@ class Terminal:
             self._seen += os.read(self._master, 1 << 16)
         return (time.perf_counter() - self.since) * 1000
 
-    def settled(self):
-        """Milliseconds to the last output before the program falls idle."""
+    def settled(self, seen=lambda text, milliseconds: None):
+        """Milliseconds to the last output before the program falls idle. `seen` is told of each output."""
         last = self.since
         while True:
             used = self.cpu_seconds()
             if select.select([self._master], [], [], 0.5)[0]:
-                os.read(self._master, 1 << 16)
-                last = time.perf_counter()
+                output, last = os.read(self._master, 1 << 16), time.perf_counter()
+                seen(_ESCAPE.sub(b"", output).decode(errors="replace"), (last - self.since) * 1000)
             elif self.cpu_seconds() - used < 0.02:
                 return (last - self.since) * 1000
 
@@ -74,6 +74,14 @@ class Terminal:
     def cpu_seconds(self):
         """By the process's own clock, which also counts threads that have ended."""
         return time.clock_gettime((~self.process.pid << 3) | 2)
+
+    def share_of_a_core(self, seconds, every_five_seconds=lambda: None):
+        """In per cent."""
+        before = self.cpu_seconds()
+        for _ in range(seconds // 5):
+            every_five_seconds()
+            self.drain(5)
+        return (self.cpu_seconds() - before) / seconds * 100
 
     def megabytes(self):
         return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024

@@ -7,7 +7,7 @@ import pytest
 from tests.support.home import CHECKOUT, eventually, git, write
 from tests.support.plans import at
 from tests.support.scope import scope_of
-from tests.support.sessions import listed
+from tests.support.sessions import Transcript, listed
 from tui.base import clock, words
 from tui.companion.demo import fill
 from tui.insight.activity import gather
@@ -67,7 +67,7 @@ def test_the_demo_leaves_alone_a_repository_that_the_environment_names(home, mon
 
 @pytest.mark.parametrize(
     ("language", "digest", "help"),
-    [("en", "31 edits: api 24", "Cut a smaller step"), ("ja", "編集 31 回: api 24", "小さな一歩に分ける")],
+    [("en", "Came back: Review the cache", "Cut a smaller step"), ("ja", "結果が届きました", "小さな一歩に分ける")],
 )
 def test_the_demo_opens_on_a_check_in_before_the_first_slot_and_leaves_nothing_behind(
     home, tmp_path, tmux, language, digest, help
@@ -75,10 +75,24 @@ def test_the_demo_opens_on_a_check_in_before_the_first_slot_and_leaves_nothing_b
     clock_file, scratch = write(tmp_path / "clock", at(7).isoformat()), tmp_path / "scratch"
     scratch.mkdir()
     launcher = [sys.executable, CHECKOUT / "tests/support/at_time.py", clock_file]
-    tmux.start("env", f"TMPDIR={scratch}", *launcher, "demo", "--language", language, size=(60, 20))
+    real = Transcript(home, "real", at(6)).prompt("A real task").path.parents[2].rename(tmp_path / "claude")
+    tmux.start(
+        "env",
+        f"TMPDIR={scratch}",
+        f"CLAUDE_CONFIG_DIR={real}",
+        *launcher,
+        "demo",
+        "--language",
+        language,
+        size=(60, 20),
+    )
     tmux.shows(digest)
     tmux.answer("2")
     tmux.shows(help)
+    tmux.press("C-o", "BTab")
+    tmux.shows(" api ")
+    tmux.type("real task")
+    tmux.shows("Nothing matches" if language == "en" else "該当するものがありません")
     assert list(scratch.iterdir())
     tmux.press("C-q")
     eventually(lambda: not list(scratch.iterdir()))

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.charts import at
 from tests.support.home import CHECKOUT, configure, eventually, write
+from tests.support.sessions import Transcript, start_agent  # noqa: F401
 from tui.app.actions import ACTIONS
 from tui.base import places, words
 from tui.companion.demo import fill
@@ -92,12 +93,18 @@ class Monkey:
 @pytest.mark.parametrize(
     ("seed", "inputs"), [(0, 600), *(pytest.param(seed, 10_000, marks=pytest.mark.soak) for seed in range(1, 11))]
 )
-def test_no_input_crashes_the_app_or_raises_in_it(home, server, tmux, seed, inputs):
+def test_no_input_crashes_the_app_or_raises_in_it(home, server, tmux, start_agent, seed, inputs):  # noqa: F811
     language = ("en", "ja")[seed % 2]
     words.speak(language)
     configure("[notify]\ndesktop = false\n")
     server.replies = lambda _: {"say": "And then?"}
     root, clock = fill(home, at("13:00")), write(home / "clock", at("13:00").isoformat())
+    agents = [
+        start_agent(
+            Transcript(root, f"s{n}", at("12:00")).prompt(f"Task [/{n}]").edit("a.py").reply("# 完了\n\n- **a**")
+        )
+        for n in range(4)
+    ]
     app = shlex.join(map(str, [sys.executable, "-P", CHECKOUT / "tests/support/at_time.py", clock, "--root", root]))
     # The palette can quit, and what is typed until the next start must not stop the shell.
     tmux.start("sh", "-c", f"stty raw -echo; while EDITOR=true {app}; do :; done; touch ~/crashed", size=(120, 36))
@@ -105,6 +112,8 @@ def test_no_input_crashes_the_app_or_raises_in_it(home, server, tmux, seed, inpu
     tmux.shows("F1")
     try:
         while sent < inputs and not any(places.state_folder().glob("crash-*")):
+            state = monkey.chance.choice(("idle", "busy", "waiting"))
+            monkey.chance.choice(agents[1:]).is_(state, since=at("12:30"))
             goal = sent + BETWEEN_CHECKS
             while sent < goal:
                 sent += monkey.burst()

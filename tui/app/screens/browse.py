@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from itertools import islice
 
 from textual import events
 from textual.app import ComposeResult
@@ -30,6 +31,7 @@ from tui.records.chart.entries import tidy
 
 _SETTLE = 0.25
 """Between two loads that files have set off, so that a busy agent cannot keep us loading."""
+_SLOW = 0.3
 _WIDE_ENOUGH_TO_PREVIEW = 140
 
 
@@ -96,6 +98,8 @@ class Browse(BaseScreen[None]):
         self.box.suggest_use(search if tab == "search" else narrow)
         self._show(Page(()), from_top=True)
         self._preview.show(())
+        self._preview.border_title = ""
+        self.set_timer(_SLOW, self._say_if_still_reading)
         self._bar.show(partial(tab_names, {name: str(title) for name, title in TABS.items()}, tab))
         self.show_keys()
         self.reload(at_once=True)
@@ -163,8 +167,8 @@ class Browse(BaseScreen[None]):
                 self._made[name] = module.TAB(self._dialogs)
             pages = self._pages(tab := self._made[name], asked)
             while (page := await off_loop(partial(next, pages, None))) and not self._typed.is_set():
-                self._show(page, from_top=asked != self._shown)
-                self._shown = asked
+                is_first, self._shown = asked != self._shown, asked
+                self._show(page, from_top=is_first)
                 if page.rows:
                     self._answered.set()
                 if self._rows.move_to(tab.cursor_to):
@@ -172,6 +176,9 @@ class Browse(BaseScreen[None]):
                 wanted, self._opens = self._opens, None
                 if self._rows.move_to(wanted):
                     self._open()
+                if is_first:
+                    await self._painted()
+                self._moved.set()
             if not self._typed.is_set():
                 self._answered.set()
             with suppress(TimeoutError):
@@ -181,6 +188,8 @@ class Browse(BaseScreen[None]):
     def _pages(self, tab: Tab, asked: tuple[str, str]) -> Iterator[Page]:
         try:
             now, shown = clock.now(), self._shown
+            if tab.is_slow_to_follow and not shown:
+                yield from islice(tab.load(asked[1].strip(), now, self._typed.is_set), 1)
             if not (shown and shown[0] == asked[0] and shown[1] != asked[1]):  # Not at each letter.
                 self.context.follow("browse", tab.paths(now), self.reload)
             yield from tab.load(asked[1].strip(), now, self._typed.is_set)
@@ -196,7 +205,18 @@ class Browse(BaseScreen[None]):
             self._frame.border_title = line(page.total)
         self._heading.show(page.heading)
         self._page = page
-        self._moved.set()
+
+    async def _painted(self) -> None:
+        """A thread at work would take turns with the paint, and double the wait for it."""
+        painted = asyncio.Event()
+        self.call_after_refresh(painted.set)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SLOW):
+                await painted.wait()
+
+    def _say_if_still_reading(self) -> None:
+        if self._shown is None:
+            self._show(Page((), total=tr("Reading…", "読み込み中…")), from_top=True)
 
     async def _keep_previewing(self) -> None:
         previewed: Document | None = None

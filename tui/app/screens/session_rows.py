@@ -1,7 +1,6 @@
 """How a session is worded in a list: on the board, in the day so far, and in the Sessions tab."""
 
 import os
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
@@ -14,10 +13,10 @@ from tui.app.widgets.rows import Row
 from tui.app.widgets.text import ACCENT, BAD, FAINT, MUTED, NOTICE, STRONG, fit, line
 from tui.base.plain import one_line
 from tui.base.words import span, tr
+from tui.insight.finished_sessions import result_of
 from tui.records.sessions.session import STATES, Session
 
 STATE_STYLES = {"waiting": f"bold {NOTICE}", "failed": f"bold {BAD}", "killed": BAD, "working": ACCENT}
-_MARKS = re.compile(r"(?m)^#+ |\*\*|`+")
 _USUAL_AGENT = "claude-code"
 _WIDEST_PROJECT, _WIDEST_BRANCH = 14, 24
 
@@ -34,7 +33,7 @@ def task_of(session: Session, style: str = "") -> Content:
 def latest_words(session: Session) -> str:
     """Its question, its error or its last message."""
     asked = (session.live and session.live.question) or session.error
-    return one_line(asked or _MARKS.sub("", session.message[:1000]), 400)
+    return one_line(asked or result_of(session, 400) or session.message, 400)
 
 
 def age_of(session: Session, now: datetime) -> str:

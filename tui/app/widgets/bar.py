@@ -51,8 +51,9 @@ class Heading(Widget):
     _draw: Callable[[int], Content] | None = None
 
     def show(self, draw: Callable[[int], Content] | None) -> None:
-        self._draw, self.display = draw, draw is not None
-        self.refresh(layout=True)
+        if draw or self._draw or self.display:
+            self._draw, self.display = draw, draw is not None
+            self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self._draw(width).plain.count("\n") + 1 if self._draw else 0

@@ -1,4 +1,4 @@
-"""The answers to a question. In a small pane the short ones stand in two columns, which leaves room to read it."""
+"""The answers to a question. In a short pane the short ones stand in two columns, which leaves room to read it."""
 
 from textual.content import Content
 from textual.geometry import Offset, Size
@@ -6,6 +6,7 @@ from textual.geometry import Offset, Size
 from tui.app.widgets.rows import Rows
 
 _FEWEST, _MOST = 4, 6
+_TALL_ENOUGH = 28
 _MARK, _GAP = 2, 1
 
 
@@ -40,7 +41,7 @@ class Choices(Rows):
 
     def _columns_in(self, width: int) -> tuple[int, int, int]:
         widths = [_MARK + row.text.cell_length for row in self.rows[:_MOST] if isinstance(row.text, Content)]
-        for both in range(len(widths), _FEWEST - 1, -1) if self.app.has_class("small") else ():
+        for both in range(len(widths), _FEWEST - 1, -1) if self.app.size.height < _TALL_ENOUGH else ():
             left = (both + 1) // 2
             if (split := max(widths[:left])) + _GAP + max(widths[left:both]) <= width:
                 return left, both, split

@@ -95,7 +95,7 @@ class Rows(Widget):
         searches = (back, onward) if by < 0 else (onward, back)
         self.cursor = next((index for order in searches for index in order if self.rows[index].selectable), 0)
         self._top = min(self._top, max(0, wanted))
-        self.refresh()
+        self.refresh(layout=self._crowded)
         if by:
             self.post_message(self.Moved())
 
@@ -116,7 +116,7 @@ class Rows(Widget):
             return len(self._hint(width))
         heights = [len(self._wrapped(index, width)) for index in range(min(len(self.rows), viewport.height))]
         self._crowded = not self._whole and sum(heights) > viewport.height // 3
-        return len(heights) + max(heights) - 1 if self._crowded else sum(heights)
+        return len(heights) + len(self._wrapped(self.cursor, width)) - 1 if self._crowded else sum(heights)
 
     def render(self) -> Content:
         width, height = self.size

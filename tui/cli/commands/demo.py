@@ -1,4 +1,5 @@
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -7,6 +8,12 @@ import click
 from tui.base import clock, words
 from tui.cli.invocation import Invocation
 from tui.cli.launch import need_terminal, show
+
+# Any other variable may lead to the user's files. Not TMUX: a window opened there would have their real home.
+_KEPT = re.compile(
+    r"PATH|TZ|TMPDIR|LANG|LC_\w+|TERM\w*|COLORTERM|NO_COLOR|TEXTUAL_\w+|EDITOR|VISUAL|(WAYLAND_)?DISPLAY|SSH_CONNECTION"
+    r"|(ANTHROPIC|OPENAI)_(API_KEY|AUTH_TOKEN|BASE_URL)|SSL_CERT_\w+|(?i:\w+_proxy)"
+)
 
 
 @click.command("demo")
@@ -20,8 +27,8 @@ def command(language: words.Language | None) -> None:
     words.speak(language or words.language())
     with tempfile.TemporaryDirectory(prefix="itako-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()
-        for name in ("CLAUDE_LEDGER_DIR", "CLAUDE_CONFIG_DIR", "ITAKO_ROOT"):
-            os.environ.pop(name, None)
+        for name in [name for name in os.environ if not _KEPT.fullmatch(name)]:
+            del os.environ[name]
         os.environ["HOME"] = str(home)
         for kind in ("CONFIG", "STATE", "CACHE"):
             os.environ[f"XDG_{kind}_HOME"] = str(home / f".{kind.lower()}")

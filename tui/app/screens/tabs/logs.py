@@ -27,6 +27,7 @@ _FIRST_SCREEN = 60
 
 
 class LogsTab(Tab):
+    is_slow_to_follow = True
     _shown_whole: str | None = None
 
     def actions(self) -> TabActions:

@@ -35,6 +35,9 @@ class Tab:
     shown on the notice line, and the tab is loaded again after each.
     """
 
+    is_slow_to_follow = False
+    """Following a folder looks at each file in it. Where they are many, a first page is shown before that."""
+
     def __init__(self, dialogs: Dialogs) -> None:
         self.dialogs, self.context = dialogs, dialogs.context
         self.cursor_to: Hashable = None
