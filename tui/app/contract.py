@@ -40,7 +40,7 @@ class Seen(NamedTuple):
     """Turns of a model that have ended, well or not."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ViewChanged(Message):
     view: "View"
     preview: str | None
@@ -51,13 +51,13 @@ class ViewChanged(Message):
     arrived: bool
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class HotspotsChanged(Message):
     spots: "Sequence[Hotspot]"
     bad_lines: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class RequestsChanged(Message):
     """Also when only their ages have."""
 
@@ -65,7 +65,7 @@ class RequestsChanged(Message):
     now: datetime
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class BoardChanged(Message):
     """Also when only their ages have."""
 
@@ -75,14 +75,14 @@ class BoardChanged(Message):
     now: datetime
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class HistoriesChanged(Message):
     """The index has news of sessions and their edits."""
 
     by: HistoryReader
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ProgressChanged(Message):
     """In bytes, of a long read of the histories. It ends with a total of 0."""
 
@@ -90,18 +90,18 @@ class ProgressChanged(Message):
     total: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ProblemsChanged(Message):
     source: str
     lines: Sequence[str]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OffersChanged(Message):
     lines: Sequence[str]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Announced(Message):
     """News that the main screen shows by itself, and that has to be said on any other."""
 

@@ -48,9 +48,8 @@ class Itako(BaseApp, inherit_bindings=False):
         """The errors that the app has outlived, by their traces."""
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = THEMES[0].name
-        with suppress(Problem):
-            self.theme = known_theme(settings.theme)
+        self.start_with_theme(self._theme_and_problems()[0])
+        self._fit(*self.size)
 
     def get_default_screen(self) -> Home:
         return self.home
@@ -60,7 +59,6 @@ class Itako(BaseApp, inherit_bindings=False):
         return cast(BaseScreen[Any], self.screen)
 
     def on_mount(self) -> None:
-        self._fit(*self.size)
         self.context.read_keys()
         self.call_after_refresh(lambda: self.run_worker(self._start()))
 
@@ -187,10 +185,11 @@ class Itako(BaseApp, inherit_bindings=False):
 
     def _apply_settings(self) -> None:
         self.set_keymap(self.context.keys.keymap())
-        problems = []
-        try:
-            self.theme = known_theme(self.context.settings.theme)
-        except Problem as problem:
-            self.theme = THEMES[0].name
-            problems.append(str(problem))
+        self.theme, problems = self._theme_and_problems()
         self.context.post(ProblemsChanged("theme", problems))
+
+    def _theme_and_problems(self) -> tuple[str, list[str]]:
+        try:
+            return known_theme(self.context.settings.theme), []
+        except Problem as problem:
+            return THEMES[0].name, [str(problem)]

@@ -22,6 +22,7 @@ class BaseApp(App[None]):
         super().__init__(driver_class=SleepingDriver)
         self.crash: Exception | None = None
         """The error that ended the app."""
+        self._styled_for = ""
         self.inputs: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
 
     def say(self, text: str, *, bad: bool = False) -> None:
@@ -33,6 +34,16 @@ class BaseApp(App[None]):
     def recover(self, error: Exception, screen: Screen[Any] | None) -> None:
         """Go on after an error that nobody expected. `screen` is the one that raised it, and has to be closed."""
         raise NotImplementedError
+
+    def start_with_theme(self, name: str) -> None:
+        self.theme, self._styled_for = name, name
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every stylesheet again for the theme that it starts with, before the first paint."""
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     async def on_event(self, event: events.Event) -> None:
         """Through Textual's own queues, one for each widget, a fast Backspace overtakes the letter before it."""

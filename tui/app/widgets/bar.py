@@ -21,11 +21,11 @@ class Bar(Widget):
     _draw: Callable[[int], Content] | None = None
     _drawn: Content | None = None
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class KeyClicked(Message):
         key: str
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class TabClicked(Message):
         tab: str
 

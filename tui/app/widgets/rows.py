@@ -39,11 +39,11 @@ class Rows(Widget):
 
     ALLOW_SELECT = False
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class Clicked(Message):
         rows: "Rows"
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class Opened(Message):
         """By a double click on the row under the cursor."""
 
