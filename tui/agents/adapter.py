@@ -13,6 +13,9 @@ from tui.records.sessions.session import State
 if TYPE_CHECKING:
     from tui.agents.events import Event
     from tui.agents.install.change import Change
+    from tui.agents.launch import Launch
+    from tui.agents.program import Program
+    from tui.agents.worker import Worker
     from tui.base.findings import Finding
     from tui.records.sessions.facts import Reading, Source
 
@@ -136,5 +139,14 @@ class Adapter(Protocol):
 
     def setup(self) -> Setup: ...
 
+    def program(self) -> "Program": ...
+
     def resume_command(self, session: str) -> list[str]:
         """To run in the session's folder."""
+
+    def opening(self, prompt: str, account: Path) -> "Launch":
+        """Starts it for the user with that first prompt, and gives it the file, whose text no command line may hold."""
+
+    def worker(self) -> "Worker | None":
+        """None if it cannot be kept from writing, or from reading what is closed to a worker."""
+        return None

@@ -12,6 +12,7 @@ from tui.base.json_text import to_exact_json
 
 SERVER_NAME = "project"
 SERVER_TOOLS = ("list_files", "read_file", "search_text")
+START = "Carry out the request that is at the end of your instructions."
 
 
 class Confinement(NamedTuple):
@@ -31,6 +32,10 @@ class Job(NamedTuple):
     """Masked already. No `@path`, `/command` or the like in it may take effect."""
     tree: Path
     confinement: Confinement
+
+    def as_instructions(self) -> str:
+        """With the request, for an agent that would act on `@path` or `$skill` in a prompt. Its prompt is START."""
+        return f"{self.system}\n\nThe user's request:\n\n{self.text}"
 
     def server(self, run: GuardedRun) -> list[str]:
         """The command of an MCP server with SERVER_TOOLS, which show the readable files and nothing else.

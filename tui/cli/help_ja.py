@@ -78,8 +78,10 @@ HELP = {
         "4つの観点からのレビューを依頼します。",
     "Then wait (60).":
         "続けて結果を待ちます (既定は60分)。",
-    "Have a fresh `claude`, which can only read, work on a request. Answers as `wait` does.":
-        "読み取り専用の `claude` を新しく起動して、依頼を任せます。出力は `wait` と同じです。",
+    "Have a fresh agent, which can only read, work on a request. Answers as `wait` does.":
+        "読み取り専用のエージェントを新しく起動して、依頼を任せます。出力は `wait` と同じです。",
+    "Another worker than Claude Code.":
+        "Claude Code 以外のエージェントに任せます。",
     "Give up after this long (60).":
         "この時間を過ぎたら打ち切ります (既定は60分)。",
     "Print a request, and its result if it has one.":
@@ -214,6 +216,8 @@ HELP = {
         "実行中のものに絞ります。",
     "Reopen a session in its folder.":
         "セッションを元のフォルダで再開します。",
+    "Hand it to this agent, with an account of it.":
+        "これまでの記録を添えて、このエージェントに引き継ぎます。",
     "Print a session's prompts and replies. The start of its id is enough.":
         "セッションのプロンプトと返答を表示します。ID は先頭の数文字で足ります。",
     # skip

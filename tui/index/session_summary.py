@@ -1,6 +1,7 @@
 """Working out a session's record from its history, its hooks, the ledger and git."""
 
 import os
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cache, lru_cache
@@ -22,14 +23,17 @@ from tui.records.sessions.counting import Count, Remembered, count_day, spent_by
 from tui.records.sessions.ending import with_ending, with_hooks
 from tui.records.sessions.evidence import LedgerDay, day_span
 from tui.records.sessions.facts import Outline, Shell
+from tui.records.sessions.hand_over import handed_over_from
 from tui.records.sessions.run import Run
 from tui.records.sessions.session import Session, SessionCommit, in_project, utc_day
+from tui.records.sessions.store import Store
 from tui.records.sessions.text import MESSAGE_LIMIT
 from tui.records.sessions.visibility import files_in_project
 
 # When a killed session died is not known. A commit of its files this soon after its last edit is taken as its own.
 _COMMIT_FOLLOWS = 600
 _LONGEST_COMMAND = 86400
+_ABOUT_A_HAND_OVER = re.compile(r"hand.?over|tak(e|ing).?over|引き?継", re.IGNORECASE)
 
 
 class Summary(NamedTuple):
@@ -62,7 +66,7 @@ class Summariser:
             session = self._with_history(replace(session, history=path, last_at=last_at), row, outlines[path], is_whole)
         elif session.history and not os.path.exists(session.history) and not run:
             session = session if self._scope.settings.sessions.keep_text else replace(session, message="", error="")
-        session = self._placed(session)
+        session = _with_task_taken_over(self._placed(session))
         counts = {day: self._count(session, row, day) for day in days}
         session = _with_counts(session, counts, is_whole)
         for day in days if is_whole else ():
@@ -178,6 +182,14 @@ class Summariser:
 def _project_of(cwd: str) -> Project:
     """A history from another system may name a folder that is no path here."""
     return project_at(Path(cwd)) if os.path.isabs(cwd) and "\0" not in cwd else Project(Path(cwd), Path(cwd), False)
+
+
+def _with_task_taken_over(session: Session) -> Session:
+    """Our own first prompt, and the title that an agent makes of it, would name every hand-over alike."""
+    before = Store().record(key).read() if (key := handed_over_from(session.prompt)) else Session()
+    if not before.id or before.saw_chart or before.main != session.main:
+        return session
+    return replace(session, prompt=before.task, title="" if _ABOUT_A_HAND_OVER.search(session.title) else session.title)
 
 
 def _with_counts(session: Session, counts: dict[date, Count], is_whole: bool) -> Session:

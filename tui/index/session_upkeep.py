@@ -17,6 +17,7 @@ from tui.index.session_facts import drop_session
 from tui.index.session_tables import KEPT_TEXT, NO_DAY, TABLES, add_row, has_flag, mark_stale, number, put_row, set_flag
 from tui.records.sessions.ending import is_absorbed, is_killed
 from tui.records.sessions.evidence import ledger_size
+from tui.records.sessions.hand_over import remove_accounts
 from tui.records.sessions.process import is_running
 from tui.records.sessions.run import Run, all_runs, change_run, run_file
 from tui.records.sessions.session import Session, utc_day
@@ -133,10 +134,14 @@ def tidy(database: Database, store: Store, settings: Settings, now: datetime) ->
             unkept = "SELECT key, agent, id FROM session_rows WHERE key IN (SELECT session FROM session_turns)"
             rows = [row for row, *key in database.execute(unkept) if not store.text(tuple(key)).path.exists()]
         else:
-            kept = "DELETE FROM session_turns WHERE source = ? RETURNING session"
-            rows = [row for (row,) in database.execute(kept, [KEPT_TEXT])] if files_in(store.texts) else []
+            kept = f"FROM session_turns WHERE source = {KEPT_TEXT}"
+            rows = [row for (row,) in database.execute(f"SELECT session {kept}")] if files_in(store.texts) else []
+            if rows:
+                database.execute(f"DELETE {kept}")
         for row in set(rows):
             mark_stale(database, row)
+    with suppress(Problem):
+        remove_accounts(now.timestamp())
     if not keep:
         with suppress(Problem, OSError):
             for path in files_in(store.texts):

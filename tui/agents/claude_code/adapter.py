@@ -1,6 +1,14 @@
 """Claude Code's adapter."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from tui.agents.adapter import Adapter, History, Hooks, Setup, StatusFiles
+from tui.agents.launch import Launch
+
+if TYPE_CHECKING:
+    from tui.agents.program import Program
+    from tui.agents.worker import Worker
 
 
 class ClaudeCode(Adapter):
@@ -28,7 +36,19 @@ class ClaudeCode(Adapter):
 
         return setup
 
-    def resume_command(self, session: str) -> list[str]:
-        from tui.agents.claude_code.run import find_claude
+    def program(self) -> "Program":
+        from tui.agents.program import Program
 
-        return [find_claude() or "claude", "--resume", session]
+        return Program("claude", self.label, usual=("~/.local/bin", "~/.claude/local"))
+
+    def resume_command(self, session: str) -> list[str]:
+        return [self.program().find() or "claude", "--resume", session]
+
+    def opening(self, prompt: str, account: Path) -> Launch:
+        """It sends the file that `@` names, wherever that is."""
+        return Launch([self.program().path(), f'{prompt} @"{account}"'])
+
+    def worker(self) -> "Worker":
+        from tui.agents.claude_code import worker
+
+        return worker

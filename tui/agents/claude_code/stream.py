@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tui.agents.claude_code.run import ClaudeRun
-from tui.base.masking import masked
 from tui.base.nesting import parse_json
 from tui.base.problem import Problem
 from tui.base.words import tr
@@ -59,7 +58,7 @@ def read_line(line: bytes) -> Requesting | ApiEvent | TurnResult | None:
 def final_answer(run: ClaudeRun, text: str) -> str:
     """Send one turn, and block until its answer. Closing the run ends the wait with a Problem."""
     assert run.process.stdout
-    run.send(masked(text))
+    run.send(text)
     for line in run.process.stdout:
         found = None
         with suppress(Problem):  # An hour's work is not lost to one odd line.

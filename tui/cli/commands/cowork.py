@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 
+from tui.agents.adapters import ADAPTERS
 from tui.base import clock
 from tui.base.masking import MASK, masked
 from tui.base.plain import one_line, shorten
@@ -169,17 +170,18 @@ def dismiss(call: Invocation, name: str | None) -> None:
 @command.command()
 @_which
 @_timeout
+@click.option("--agent", type=click.Choice(list(ADAPTERS)), help="Another worker than Claude Code.")
 @pass_invocation
-def run(call: Invocation, name: str | None, timeout: str) -> None:
-    """Have a fresh `claude`, which can only read, work on a request. Answers as `wait` does."""
-    from tui.companion.cowork.run import run_request
+def run(call: Invocation, name: str | None, timeout: str, agent: str | None) -> None:
+    """Have a fresh agent, which can only read, work on a request. Answers as `wait` does."""
+    from tui.companion.cowork.run import USUAL_AGENT, run_request
 
-    limit, scope = _length(timeout), call.scope
+    limit, scope, adapter = _length(timeout), call.scope, ADAPTERS[agent or USUAL_AGENT]
     _unwind_on_signals()
     request = cowork.find_request(current_project().tree, name)
     if sys.stderr.isatty() and request.is_open:
-        warn(tr(f"asking claude: {request.title}", f"claude に依頼します: {request.title}"))
-    _answer(run_request(request, scope, clock.now, limit=limit), clock.now(), scope)
+        warn(tr(f"asking {adapter.label}: {request.title}", f"{adapter.label} に依頼します: {request.title}"))
+    _answer(run_request(request, scope, clock.now, agent=adapter.name, limit=limit), clock.now(), scope)
 
 
 def _length(minutes: str) -> timedelta:

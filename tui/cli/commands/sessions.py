@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import click
 
+from tui.agents.adapters import ADAPTERS
 from tui.agents.sessions import find_session, live_sessions, sessions_between
 from tui.base import clock
 from tui.base.periods import parse_since
@@ -142,16 +143,22 @@ def show(invocation: Invocation, session_id: str) -> None:
 
 @command.command()
 @click.argument("session_id", metavar="ID")
+@click.option("--agent", type=click.Choice(list(ADAPTERS)), help="Hand it to this agent, with an account of it.")
 @pass_invocation
-def resume(invocation: Invocation, session_id: str) -> None:
+def resume(invocation: Invocation, session_id: str, agent: str | None) -> None:
     """Reopen a session in its folder."""
+    from tui.companion.sessions.hand_over import hand_over
     from tui.companion.sessions.lifecycle import resumption
 
-    words, folder = resumption(_found(invocation, session_id)[0])
+    session = _found(invocation, session_id)[0]
+    if agent and agent != session.agent:
+        words, folder, environment = hand_over(session, agent, invocation.settings)
+    else:
+        words, folder, environment = resumption(session)
     with naming(folder):
         os.chdir(folder)
     with naming(words[0]):
-        os.execvpe(words[0], words, os.environ | {"PWD": str(folder)})
+        os.execvpe(words[0], words, {**os.environ, **environment, "PWD": str(folder)})
 
 
 @command.command()

@@ -1,11 +1,11 @@
-"""What a worker that we start may not read, and the rules that tell Claude Code so."""
+"""What a worker that we start may not read."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+from tui.agents.adapters import ADAPTERS
+from tui.agents.worker import Confinement
 from tui.base import places
 from tui.base.git import git, git_bytes
 from tui.base.masking import masked
@@ -14,27 +14,24 @@ from tui.base.settings import Settings
 from tui.companion.root import find_root
 from tui.records.chart.folder import is_someone_elses
 from tui.records.cowork.brief import named_files
-from tui.records.cowork.request import Request
+from tui.records.cowork.request import Request, read_requests
+from tui.records.cowork.result import result_path
 from tui.records.scope import Scope, is_chart_file
 
 _GIT_TIMEOUT = 60.0
 
 
-class Closed(NamedTuple):
-    paths: list[str]
-    """Files, and folders with all that is in them."""
-    open_suffixes: set[str]
-    """Those of every file and folder of the project that may be read, in lower case."""
-
-
-def closed_paths(request: Request, settings: Settings) -> Closed:
-    """What is excluded, the chart and our other records, another project, and what git ignores.
+def confinement_of(request: Request, settings: Settings) -> Confinement:
+    """It closes what is excluded, the chart and our other records, another project, and what git ignores.
 
     Only of the last may a request open any: itself, and the files that it lists.
     """
     tree = request.tree
     scope = Scope(settings, "worker", project_at(tree))
     records = {os.path.realpath(path) for path in _records(tree, settings)}
+    for other in read_requests(tree, archived=True)[0]:
+        if other.is_private and other.path != request.path:  # Outside git, nothing else would close it.
+            records |= {os.path.realpath(path) for path in (other.path, result_path(other)) if path}
     named = {os.path.normpath(tree / name) for name in named_files(request)}
     if masked(text := f"{request.fields}{request.body}") == text:
         named.add(str(request.path))
@@ -42,7 +39,8 @@ def closed_paths(request: Request, settings: Settings) -> Closed:
         records.add(str(request.path))
     named -= {str(tree), *map(str, tree.parents)}
     on_the_way = {str(folder) for name in named for folder in Path(name).parents}
-    closed = Closed([path for path in records if not tree.is_relative_to(path)], set())
+    closed = [path for path in records if not tree.is_relative_to(path)]
+    seen, suffixes = list[str](), set[str]()
     ignored, opened = _ignored(tree) if project_at(tree).in_git else set(), set[str]()
     for folder, folders, files in os.walk(tree):
         if folder != str(tree) and ".git" in (*folders, *files):
@@ -55,14 +53,15 @@ def closed_paths(request: Request, settings: Settings) -> Closed:
                 ignored.add(path)
             is_ignored = path in ignored and path not in opened and path not in on_the_way
             if is_ignored or name == ".git" or path in records or _is_hidden(path, scope):
-                closed.paths.append(path)
+                closed.append(path)
                 if name in folders:
                     folders.remove(name)
                 if is_chart_file(path):
-                    closed.paths.append(os.path.realpath(path))
+                    closed.append(os.path.realpath(path))
             else:
-                closed.open_suffixes.add(os.path.splitext(name)[1].lower() or name.lower())
-    return closed
+                suffixes.add(os.path.splitext(name)[1].lower() or name.lower())
+        seen += (os.path.join(folder, name) for name in files)
+    return Confinement(closed, sorted(set(seen).difference(closed)), suffixes)
 
 
 def _records(tree: Path, settings: Settings) -> Iterator[Path]:
@@ -71,6 +70,7 @@ def _records(tree: Path, settings: Settings) -> Iterator[Path]:
         yield from (root / places.CHART, root / places.ARCHIVE)
     yield from (places.state_folder(), places.cache_folder(), places.settings_file().parent)
     yield from (places.logs_home(), places.ledger_folder(), places.claude_config_folder())
+    yield from (adapter.history().folder() for adapter in ADAPTERS.values())
 
 
 def _is_hidden(path: str, scope: Scope) -> bool:
@@ -89,22 +89,3 @@ def _ignored(tree: Path) -> set[str]:
     options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
     names = (git_bytes(tree, "ls-files", *options, timeout=_GIT_TIMEOUT) or b"").split(b"\0")[:-1]
     return {os.path.normpath(tree / os.fsdecode(name)) for name in names}
-
-
-def reading_rules(closed: Closed, tree: Path) -> dict[str, object]:
-    """Claude Code's `permissions`. Its globs differ from ours and from git's, so it is given the matches."""
-    patterns: dict[str, None] = {}
-    for path in closed.paths:
-        suffix = os.path.splitext(path)[1].lower()
-        # One rule for thousands of `.o` files: each rule becomes an argument of the program that searches.
-        is_a_kind = suffix.isascii() and suffix and suffix not in closed.open_suffixes and path.startswith(f"{tree}/")
-        patterns[f"{_literal(str(tree))}/**/*{_literal(path[-len(suffix) :])}" if is_a_kind else _literal(path)] = None
-    # The rule's own syntax takes one more layer of escapes.
-    rules = (re.sub(r"[\\()]", r"\\\g<0>", pattern) for pattern in patterns)
-    deny = [f"Read(/{rule}{below})" for rule in rules for below in ("", "/**")]
-    return {"deny": deny, "blockReadsOutsideWorkingDirectories": True}
-
-
-def _literal(path: str) -> str:
-    """As a gitignore pattern. Claude Code takes no escape for `?`, which as a wildcard matches itself too."""
-    return re.sub("[\udc80-\udcff]", "?", re.sub(r"[\\*\[\]{} ]", r"\\\g<0>", path))

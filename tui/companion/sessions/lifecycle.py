@@ -1,14 +1,19 @@
 """Taking a session up again, and forgetting it."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from tui.agents.adapters import ADAPTERS
 from tui.base.plain import one_line
 from tui.base.problem import Problem, file_problem, naming, tilde
+from tui.base.settings import Settings
 from tui.base.words import tr
 from tui.index.session_upkeep import purge
+from tui.insight.logs import Logs
+from tui.records.scope import Scope
+from tui.records.sessions.hand_over import remove_accounts
 from tui.records.sessions.run import run_file
 from tui.records.sessions.session import Session
 from tui.records.sessions.store import Store
@@ -17,6 +22,8 @@ from tui.records.sessions.store import Store
 class Resumption(NamedTuple):
     command: list[str]
     folder: Path
+    environment: Mapping[str, str] = {}
+    """Added to the user's own."""
 
 
 def resumption(session: Session) -> Resumption:
@@ -29,12 +36,16 @@ def resumption(session: Session) -> Resumption:
         raise Problem(
             tr(f"{task}: its agent no longer has its history", f"{task}: エージェント側に履歴が残っていません")
         )
+    return Resumption(ADAPTERS[session.agent].resume_command(session.id), folder_of(session))
+
+
+def folder_of(session: Session) -> Path:
     if not os.path.isdir(session.cwd):
         cause = tr(
             "the session's folder has gone; make it again first", "セッションのフォルダがありません。作り直してください"
         )
         raise file_problem(session.cwd, cause)
-    return Resumption(ADAPTERS[session.agent].resume_command(session.id), Path(session.cwd))
+    return Path(session.cwd)
 
 
 def forget(session: Session) -> list[str]:
@@ -47,5 +58,7 @@ def forget(session: Session) -> list[str]:
             os.unlink(log)
     Store().forget(session.key)
     run.remove()
+    remove_accounts()
+    Logs(None, Scope(Settings())).forget(list(map(Path, logs)))
     purge(session.key)
     return [tilde(log) for log in logs]
