@@ -14,7 +14,13 @@ from tui.base.problem import Problem, system_problem
 from tui.mcp.caller import Caller
 from tui.mcp.tools import project_tools
 
-_MODULES = {"memo": "memo", "search": "search", "brief": "search", "cowork": "cowork"}
+# A tool is the function of its name. A call loads only the module that has it.
+_MODULES = {
+    "memo": ("memo",),
+    "search": ("search", "brief"),
+    "logs": ("save_log", "read_log", "list_logs"),
+    "cowork": ("cowork_new", "cowork_wait", "cowork_list", "cowork_read", "cowork_cancel"),
+}
 
 
 def _answer(name: str, call_seconds: int) -> str:
@@ -22,7 +28,7 @@ def _answer(name: str, call_seconds: int) -> str:
     arguments = msgspec.json.decode(sys.stdin.buffer.readline(), type=tool.arguments)
     caller = Caller(call_seconds, has_left=lambda: bool(select.select([sys.stdin], [], [], 0)[0]))
     words.speak(caller.language)
-    module = import_module(f"tui.mcp.{_MODULES.get(name.partition('_')[0], 'logs')}")
+    (module,) = (import_module(f"tui.mcp.{module}") for module, names in _MODULES.items() if name in names)
     return str(getattr(module, name)(caller, arguments))
 
 

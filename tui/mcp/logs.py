@@ -35,14 +35,13 @@ def save_log(caller: Caller, given: SaveLog) -> str:
 
 
 def read_log(caller: Caller, given: ReadLog) -> str:
-    own = ProjectLogs(caller.scope)
-    asked = own.folder / os.path.expanduser(given.name.replace("\0", ""))
-    if not _is_in(own, asked) or not _is_in(own, path := own.find(given.name.replace("\0", ""))):
+    own, name = ProjectLogs(caller.scope), given.name.replace("\0", "").strip()
+    if not _is_in(own, own.folder / os.path.expanduser(name)) or not _is_in(own, path := own.find(name)):
         cause = tr(
             "not among this project's logs; `list_logs` gives them",
             "このプロジェクトのログではありません。`list_logs` で一覧できます",
         )
-        raise file_problem(one_line(given.name), cause)
+        raise file_problem(one_line(name), cause)
     return f"{path}\n\n{part_of(caller.scope.shown(read_text(path), caller.project.tree), given.offset)}"
 
 

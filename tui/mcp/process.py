@@ -14,7 +14,7 @@ from contextlib import suppress
 import msgspec
 
 from tui.base.json_text import to_json
-from tui.base.problem import Problem
+from tui.base.problem import Problem, naming
 from tui.base.words import tr
 from tui.mcp.protocol import Call
 
@@ -28,8 +28,10 @@ def run_in_process(name: str, arguments: msgspec.Struct, call: Call, call_second
     command = [sys.executable, "-EP", "-m", "tui.mcp.call", name, str(call_seconds)]
     pause = min(_PROGRESS_SECONDS, call_seconds / 4)
     next_progress, kill_at = time.monotonic() + pause, math.inf
-    # In a session of its own, so that a signal meant for the agent does not cut a save short.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as process:
+    with naming(sys.executable):
+        # In a session of its own, so that a signal meant for the agent does not cut a save short.
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+    with process:
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError):
             process.stdin.write(to_json(arguments) + b"\n")
