@@ -27,7 +27,7 @@ def test_not_being_installed_is_only_a_note():
 
 def test_a_good_installation_is_tried_without_touching_the_real_ledger():
     install()
-    assert [each.level for each in findings()] == ["ok"]
+    assert [each.level for each in findings()] == ["ok", "ok"]
     assert recorded() == []
 
 

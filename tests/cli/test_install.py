@@ -225,7 +225,7 @@ def test_doctor_faults_on_a_hook_too_new_for_claude_code_and_install_takes_it_ou
         "StopFailure" in each.detail and "deny rules" in each.detail for each in findings() if each.level == "fault"
     )
     install()
-    assert [each.level for each in findings()] == ["ok", "note"]
+    assert [each.level for each in findings()] == ["ok", "note", "ok"]
     assert (
         "would add: API errors in reports at once (2.1.78), edits made through Bash (2.1.269)" in findings()[1].detail
     )

@@ -64,7 +64,7 @@ def test_edits_of_the_main_agent_a_subagent_and_bash_appear_in_the_running_app(c
     tmux.press("Enter")
     tmux.shows(f"1x  {recorded()[-1]['agent']}  Write")
     tmux.press("Escape")
-    tmux.shows("[Ledger]")
+    tmux.stops_showing("# Sessions")
     tmux.press("Tab")
     tmux.shows("Wrote the module")
 
@@ -82,7 +82,7 @@ def test_a_subagent_that_saves_its_own_log_is_not_filed_twice(claude, project, h
     assert not list(home.glob("cclogs/my_api/*-general-purpose-*.md"))
 
 
-@pytest.mark.parametrize(("prompt", "command"), [("/logrefer 3", "logs read"), ("/memo buy milk", "memo <<")])
+@pytest.mark.parametrize(("prompt", "command"), [("/logrefer 3", "logs read"), ("/memo buy milk", "memo`")])
 def test_a_skill_reaches_the_model_with_our_command_in_it(claude, project, prompt, command):
     run_claude(claude, project, ["Done."], prompt=prompt)
     assert any(f"itako-tui {command}" in request.user for request in claude.requests)

@@ -59,7 +59,7 @@ def _with_transcript(event: events.SubagentReport, path: str) -> events.Subagent
                 report = given.message
             elif block.name == "Write":
                 written.append(given.file)
-            elif block.name == "Bash" and re.search(r"logs save|save-file", given.subject):
+            elif (block.name or "").endswith("__save_log") or re.search(r"logs save|save-file", given.subject):
                 saves.add(block.id)
             elif block.tool_use_id and block.tool_use_id in saves:
                 written.append(block.output)

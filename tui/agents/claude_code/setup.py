@@ -1,4 +1,4 @@
-"""Our hooks and skills in Claude Code's user settings."""
+"""Our hooks, skills and MCP server in Claude Code's user settings."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace as changed
 
-from tui.agents.claude_code import wiring
+from tui.agents.claude_code import registration, wiring
 from tui.agents.claude_code.run import find_claude, installed_version
 from tui.agents.claude_code.wiring import BASH_SWITCH, EDIT_EVENT, Receipt
 from tui.agents.install import checks, skills
@@ -93,7 +93,7 @@ def installation(*, replace: bool) -> Change:
 
     after = before if new == settings else patched(or_empty(before), new)
     file = FileChange(settings_path(), before, after, keep_receipt)
-    return Change([file], skills.installation(_skills_folder(), hides_a_command), notes)
+    return Change([file, registration.installation()], skills.installation(_skills_folder(), hides_a_command), notes)
 
 
 def removal() -> Change:
@@ -101,7 +101,7 @@ def removal() -> Change:
     file = undone(
         settings_path(), before, wiring.unwired(settings, receipt), receipt.backup, made_file=receipt.made_file
     )
-    return Change([file], skills.removal(_skills_folder()), finish=_receipt().remove)
+    return Change([file, registration.removal()], skills.removal(_skills_folder()), finish=_receipt().remove)
 
 
 def findings() -> Iterator[Finding]:
@@ -126,10 +126,14 @@ def findings() -> Iterator[Finding]:
         )
         yield Finding("fault", subject, detail, str(RUN_INSTALL))
     elif not unknown and not installation(replace=False).is_empty:
-        detail = tr("some hooks or skills are missing or out of date", "フックかスキルの一部が足りないか、古いままです")
+        detail = tr(
+            "hooks, skills or the MCP server are missing or out of date",
+            "フック、スキル、MCP に不足か古いものがあります",
+        )
         yield Finding("note", subject, detail, str(RUN_INSTALL))
     yield from (Finding("note", subject, note) for note in notes)
     yield from _switches(settings, where)
+    yield from registration.findings()
 
 
 def _tried(ours: dict[str, list[str]]) -> Iterator[Finding]:
