@@ -127,3 +127,19 @@ def test_a_deleted_log_can_be_forgotten_at_once(home, later):
     gone.unlink()
     Logs(None, scope_of()).forget([gone])
     assert not in_the_index("merger") and lines(home, "the") == ["# The others"]
+
+
+def test_an_archive_that_grows_is_searched_as_if_it_were_read_afresh(home, later):
+    def entries(*months):
+        return "".join(
+            f"- 2026-{month:02}-{day:02}(Mon) 09:00 noted:\n  same {day}\n" for month in months for day in (9, 8)
+        )
+
+    def hits():
+        return list(search(home, "same", at(13), scope_of()))
+
+    for memos, history in (((2, 1), (1,)), ((3, 2, 1), (1, 2, 1)), ((3, 1), ())):
+        path = write(home / "chart-archive.md", f"### Memos\n{entries(*memos)}\n### History\n{entries(*history)}")
+        found, written = hits(), path.read_text().split("\n")
+        assert [hit.date.month for hit in found[::2]] == [*memos, *history]
+        assert all(written[hit.number - 1] == hit.line and hit.entry.endswith(hit.line) for hit in found)

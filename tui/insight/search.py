@@ -15,7 +15,7 @@ from tui.base.matching import fold, matching_lines, terms_of
 from tui.base.problem import Problem, naming
 from tui.base.project import Project
 from tui.base.words import Phrase
-from tui.index.chart import pieces_holding
+from tui.index.chart import forget_charts, pieces_holding
 from tui.index.commits import commits_holding, forget_commits
 from tui.index.ledger import known_projects
 from tui.index.memo import forget_answers
@@ -110,6 +110,7 @@ class _Search(NamedTuple):
         if self.scope.sees_notes:
             yield self._in_results(projects)
             yield self._in_logs(Logs(root, self.scope))
+        forget_charts()
         forget_commits(self.scope)
         forget_answers(self.scope)
         made: list[Hit] = []
