@@ -49,7 +49,7 @@ class LogOwners:
         return self._scope.audience == "user" or not (private or is_chart_file(os.path.realpath(folder / name)))
 
     @cached_property
-    def _known(self) -> list[Project]:
+    def known(self) -> list[Project]:
         from tui.index.ledger import known_projects
 
         return [*known_projects(self._root), *filter(None, [self._scope.project])]
@@ -57,7 +57,7 @@ class LogOwners:
     @cached_property
     def _claims(self) -> dict[str, set[Project]]:
         claims = defaultdict(set)
-        for project in self._known:
+        for project in self.known:
             claims[project.slug].add(main_of(project))
         return claims
 
@@ -65,7 +65,7 @@ class LogOwners:
     def _excluded_slugs(self) -> set[str]:
         scope = self._scope
         slugs = {_slug(folder) for folder in _named_by(scope)}
-        for project in self._known:
+        for project in self.known:
             if scope.excludes(project.tree) or scope.excludes(project.main):
                 slugs.add(project.slug)
                 if not os.path.isdir(project.tree):  # Deleted, so any folder above may have been the repository.

@@ -45,7 +45,7 @@ class Logs:
     def __init__(self, root: Path | None, scope: Scope) -> None:
         self.problems: list[Problem] = []
         self._scope = scope
-        self._owners = LogOwners(root, scope)
+        self.owners = LogOwners(root, scope)
         self._index = FileIndex("logs", self._describe, self._rules, self._report)
 
     def between(self, folders: Sequence[Path], start: datetime, end: datetime) -> list[Log]:
@@ -79,14 +79,14 @@ class Logs:
     def _visible(self, files: list[Indexed]) -> Iterator[Log]:
         scope = self._scope
         for file in files:
-            project = self._owners.of(file.folder, file.about)
-            if self._owners.may_see(file.folder, file.name, file.about, private := file.tag == "private"):
+            project = self.owners.of(file.folder, file.about)
+            if self.owners.may_see(file.folder, file.name, file.about, private := file.tag == "private"):
                 title = "" if scope.hides_line(file.title, project and project.tree) else scope.masked(file.title)
                 yield Log(file.seconds, file.name, file.folder, title, project, private, file.tag == "session")
 
     def _describe(self, path: Path) -> Described:
         title, project, private, of_a_session = head_of(path)
-        if self._owners.is_excluded(path.parent, path.name, str(project or "")):
+        if self.owners.is_excluded(path.parent, path.name, str(project or "")):
             return Described("", project)
         words = words_of(path)
         is_a_picture = words is None and not title and path.suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".pdf")
@@ -95,7 +95,7 @@ class Logs:
         )
 
     def _rules(self, folder: Path) -> str:
-        return ascii((self._scope.globs, self._owners.is_excluded(folder, "", "")))
+        return ascii((self._scope.globs, self.owners.is_excluded(folder, "", "")))
 
     def _report(self, folder: Path, problem: Problem) -> None:
         if self._scope.audience == "user" and str(problem) not in map(str, self.problems):

@@ -17,7 +17,6 @@ from tui.base.project import Project
 from tui.base.words import Phrase
 from tui.index.chart import forget_charts, pieces_holding
 from tui.index.commits import commits_holding, forget_commits
-from tui.index.ledger import known_projects
 from tui.index.memo import forget_answers
 from tui.index.requests import results_that_may_hold
 from tui.index.sessions import search_sessions, sessions_named, turns_of
@@ -103,13 +102,13 @@ class _Search(NamedTuple):
             yield self._in_chart(root / places.ARCHIVE, "archive")
         if self.cancelled():
             return
-        known = [*known_projects(root), *filter(None, [self.scope.project])]
-        trees = dict.fromkeys(tree for project in known for tree in (main_of(project), project))
+        logs = Logs(root, self.scope)
+        trees = dict.fromkeys(tree for project in logs.owners.known for tree in (main_of(project), project))
         projects = [project for project in trees if self.scope.sees(project) and os.path.isdir(project.tree)]
         yield self._each_once(projects, self._in_plans)
         if self.scope.sees_notes:
             yield self._in_results(projects)
-            yield self._in_logs(Logs(root, self.scope))
+            yield self._in_logs(logs)
         forget_charts()
         forget_commits(self.scope)
         forget_answers(self.scope)
