@@ -175,3 +175,13 @@ def test_text_full_of_markup_stays_text_wherever_it_comes_from(home, text, form)
     assert {child.type for token in tokens for child in token.children or ()} == {"text", "code_inline"}
     assert [token.tag for token in tokens if token.type == "heading_open"].count("h1") == 1
     assert f"{text} commit" in printed and f"{text} title" in printed
+
+
+def test_what_was_done_stays_done_when_it_is_also_the_next_action(home):
+    mark = " <!-- itako:from ~/api -->"
+    history = past(10, 9, "Run the benchmark", "done") + past(11, 9, "Run the benchmark", "partly")
+    write(
+        home / "chart.md",
+        f"### Next action\n- Run the benchmark{mark}\n### History\n" + history.replace(":\n", f":{mark}\n"),
+    )
+    assert shared().split("\n\n")[1:] == ["## Done\n- api: Run the benchmark", "## Next\n- api: Run the benchmark\n"]

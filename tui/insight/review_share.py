@@ -125,10 +125,9 @@ def _each_once(items: list[_Item]) -> list[_Item]:
         alike = kept.setdefault(words or item.text.strip(), [])
         for at, first in enumerate(alike):
             same_place = not (first.project and item.project) or first.project.main == item.project.main
-            # What was done, and is the next action again, was really done.
-            if same_place and not (
-                first.heading == "next" and item.heading == "done" and not item.remark and not item.project
-            ):
+            # What was done stays under Done, even if it is the next action again.
+            is_done_before = first.heading == "next" and item.heading == "done" and not item.remark
+            if same_place and not is_done_before:
                 alike[at] = first._replace(project=first.project or item.project, branch=first.branch or item.branch)
                 break
         else:
