@@ -64,7 +64,7 @@ def test_edits_of_the_main_agent_a_subagent_and_bash_appear_in_the_running_app(c
     tmux.press("Enter")
     tmux.shows(f"1x  {recorded()[-1]['agent']}  Write")
     tmux.press("Escape")
-    tmux.stops_showing("# Sessions")
+    tmux.shows("next tab")
     tmux.press("Tab")
     tmux.shows("Wrote the module")
 
