@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 import time_machine
+from textual.strip import Strip
 
 from tests.support.app import open_app
 from tests.support.charts import make_root, text_of
@@ -115,3 +116,19 @@ async def test_no_slot_or_word_is_lost_and_resources_stay_flat(home, monkeypatch
         assert growth.pop("MB") < 10
         assert growth.pop("objects") < samples[0]["objects"] / 100
         assert max(growth.values()) <= 2
+
+
+async def test_closed_screens_leave_nothing_of_what_they_drew():
+    configure("[notify]\ndesktop = false")
+
+    async def lines_kept_after(times):
+        for _ in range(times):
+            await user.press("f1")
+            await user.sees("Write a memo")
+            await user.press("escape")
+        gc.collect()
+        return sum(isinstance(each, Strip) for each in gc.get_objects())
+
+    async with open_app(make_root()) as user:
+        before = await lines_kept_after(2)
+        assert await lines_kept_after(20) - before < 10 * 36

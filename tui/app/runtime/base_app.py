@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.app import App
+from textual.await_complete import AwaitComplete
 from textual.dom import DOMNode
 from textual.screen import Screen
 
@@ -44,6 +46,11 @@ class BaseApp(App[None]):
         if self.theme != self._styled_for:
             self._styled_for = self.theme
             super().refresh_css(animate)
+
+    def pop_screen(self) -> AwaitComplete:
+        # That method's cache would keep every line that the last thousand widgets drew: some 100 MB.
+        StylesCache.get_inner_outer.cache_clear()
+        return super().pop_screen()
 
     async def on_event(self, event: events.Event) -> None:
         """Through Textual's own queues, one for each widget, a fast Backspace overtakes the letter before it."""
