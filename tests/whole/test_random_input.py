@@ -86,7 +86,10 @@ class Monkey:
 
         size = self.size
         self.resize((max(size[0], 60), max(size[1], 20)))
-        eventually(answers, 120)
+        try:
+            eventually(answers, 60)
+        except AssertionError:
+            raise AssertionError(f"no answer to a key on:\n{self.tmux.screen()}") from None
         self.resize(size)
 
 

@@ -76,9 +76,10 @@ ACTIONS = (
     Action("new_request", "ctrl+w", Phrase("Write a cowork request", "依頼を書く"), Phrase("new", "新規"), ("cowork",)),
     Action("copy", "f6", Phrase("Copy the request's line, or the review for a team", "依頼の一行・共有用の振り返りをコピーする"), Phrase("copy", "コピー"), ("cowork", "review")),
     Action("dismiss_request", "ctrl+d", Phrase("Put this ended request away", "終わった依頼を片付ける"), Phrase("dismiss", "片付け"), ("cowork",)),
-    Action("run_request", "f5", Phrase("Have claude work on this request", "この依頼を claude に任せる"), Phrase("run", "実行"), ("cowork",)),
+    Action("run_request", "f5", Phrase("Have an agent work on this request", "この依頼をエージェントに任せる"), Phrase("run", "実行"), ("cowork",)),
     Action("cancel_request", "ctrl+x", Phrase("Cancel this request", "この依頼を中止する"), Phrase("cancel", "中止"), ("cowork",)),
     Action("resume", "f5", Phrase("Resume this session, or go to its pane", "このセッションを再開する・そのペインへ移る"), Phrase("resume", "再開"), ("sessions",)),
+    Action("hand_over", "f6", Phrase("Hand this session to another agent", "このセッションを別のエージェントに引き継ぐ"), Phrase("hand over", "引き継ぐ"), ("sessions",)),
     Action("forget", "ctrl+x", Phrase("Forget this session for good", "このセッションの記録を消す"), Phrase("forget", "消去"), ("sessions",)),
 )
 FIXED_KEYS = (

@@ -1,13 +1,17 @@
 import os
+import subprocess
 from datetime import timedelta
 
 import pytest
 
+from tests.agents.test_contract import KINDS
 from tests.support.app import open_app
 from tests.support.charts import at, make_root
 from tests.support.home import ITAKO, configure, eventually, repository, write
 from tests.support.sessions import Transcript, listed
 from tui.base import clock
+
+[CODEX] = [kind for kind in KINDS if kind.name == "codex"]
 
 
 @pytest.fixture
@@ -55,6 +59,19 @@ async def test_outside_tmux_resuming_copies_the_command(api):
         await user.press("f5")
         await user.sees("Copied")
         assert user.app.clipboard == f"cd '{api}' && claude --resume new"
+
+
+async def test_a_session_is_handed_to_the_agent_that_the_user_picks(api, home, monkeypatch):
+    write(home / "bin/codex", f'#!/bin/sh\necho "{CODEX.version_line.format(CODEX.version)} $*"\n').chmod(0o755)
+    monkeypatch.setenv("PATH", f"{home}/bin", prepend=os.pathsep)
+    async with open_app(make_root()) as user:
+        await user.browse("sessions")
+        await user.sees("2 sessions")
+        await user.press("f6")
+        await user.sees("> 1 Codex")
+        await user.press("enter")
+        await user.sees("Copied")
+    assert "hand-over from claude-code session new" in subprocess.getoutput(user.app.clipboard)
 
 
 def test_in_tmux_it_resumes_in_a_new_window_in_its_folder(api, home, tmux):

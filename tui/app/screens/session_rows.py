@@ -8,6 +8,7 @@ from functools import partial
 from rich.cells import cell_len
 from textual.content import Content
 
+from tui.agents.adapters import ADAPTERS
 from tui.app.widgets.bar import spread
 from tui.app.widgets.rows import Row
 from tui.app.widgets.text import ACCENT, BAD, FAINT, MUTED, NOTICE, STRONG, fit, line
@@ -17,7 +18,6 @@ from tui.insight.finished_sessions import result_of
 from tui.records.sessions.session import STATES, Session
 
 STATE_STYLES = {"waiting": f"bold {NOTICE}", "failed": f"bold {BAD}", "killed": BAD, "working": ACCENT}
-_USUAL_AGENT = "claude-code"
 _WIDEST_PROJECT, _WIDEST_BRANCH = 14, 24
 
 
@@ -26,7 +26,7 @@ def session_row(session: Session, text: "Content | partial[Content]", below: Seq
 
 
 def task_of(session: Session, style: str = "") -> Content:
-    agent = "" if session.agent == _USUAL_AGENT else f" ({session.agent})"
+    agent = "" if session.agent == next(iter(ADAPTERS)) else f" ({session.agent})"
     return line((one_line(session.task), style), (agent, MUTED))
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual.content import Content
 
+from tui.agents.adapters import ADAPTERS
 from tui.app.screens.dialog_screens import nothing_matches
 from tui.app.screens.panes import request_rows
 from tui.app.screens.tabs.tab import Page, Tab, TabActions, without_front_matter
@@ -26,7 +27,7 @@ from tui.base.threads import off_loop
 from tui.base.words import span, tr
 from tui.companion.cowork import requests as cowork
 from tui.companion.cowork.news import claim
-from tui.companion.cowork.run import run_request
+from tui.companion.cowork.run import USUAL_AGENT, run_request, usable_workers
 from tui.index.ledger import covered_projects
 from tui.records.cowork.brief import paste_line
 from tui.records.cowork.request import Request
@@ -135,7 +136,7 @@ class Cowork(Tab):
 
     async def _hand_over(self, request: Request) -> None:
         question = tr("Written. Give the worker this line:", "依頼を書きました。作業者にこの一行を渡してください:")
-        choices = tr("Copy the line", "この一行をコピーする"), tr("Have claude do it", "claude に任せる")
+        choices = tr("Copy the line", "この一行をコピーする"), tr("Have an agent do it", "エージェントに任せる")
         said = await off_loop(lambda: (question, paste_line(request), closed_to_the_desktop(request.tree)))
         picked = await self.dialogs.ask("\n\n".join(filter(None, said)), [*choices, tr("Close", "閉じる")])
         if picked == 0:
@@ -150,17 +151,23 @@ class Cowork(Tab):
 
     async def _run(self, request: Request) -> None:
         """It goes on after the tab is closed. Quitting stops it, and leaves the request pending."""
+        workers = await off_loop(usable_workers) or [ADAPTERS[USUAL_AGENT]]  # With none, running it says what is wrong.
+        place = tilde(request.tree)
         question = tr(
-            f"claude will read this request and the files of {tilde(request.tree)}, under your login. It cannot write.",
-            f"claude があなたのログインで、この依頼と {tilde(request.tree)} のファイルを読みます。書き込みはしません。",
+            f"The agent will read this request and the files of {place}, under your login. It cannot write.",
+            f"エージェントがあなたのログインで、この依頼と {place} のファイルを読みます。書き込みはしません。",
         )
-        choices = tr("Run it", "実行する"), tr("Not now", "やめておく")
-        if await self.dialogs.ask(f"{request.title}\n\n{question}", choices, cursor=1) != 0:
+        choices = [tr(f"Run it with {each.label}", f"{each.label} で実行する") for each in workers]
+        choices.append(tr("Not now", "やめておく"))
+        picked = await self.dialogs.ask(f"{request.title}\n\n{question}", choices, cursor=len(workers))
+        if picked is None or picked == len(workers):
             return
         # Not `off_loop`, whose thread would be dropped at exit with the request still marked as in progress.
         stop, thread = threading.Event(), ThreadPoolExecutor(1)
         try:
-            run = thread.submit(run_request, request, self.context.scope, clock.now, stopped=stop.is_set)
+            run = thread.submit(
+                run_request, request, self.context.scope, clock.now, agent=workers[picked].name, stopped=stop.is_set
+            )
             await asyncio.wrap_future(run)
         finally:
             stop.set()

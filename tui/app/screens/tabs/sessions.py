@@ -1,4 +1,4 @@
-"""The agents' sessions in every project: read one, go to it or resume it, or forget it."""
+"""The agents' sessions in every project: read one, go to it or resume it, hand it over, or forget it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
@@ -21,7 +21,8 @@ from tui.base.plain import one_line
 from tui.base.problem import Problem, tilde
 from tui.base.threads import off_loop
 from tui.base.words import Phrase, count, tr
-from tui.companion.sessions.lifecycle import forget, resumption
+from tui.companion.sessions.hand_over import hand_over, successors
+from tui.companion.sessions.lifecycle import Resumption, forget, resumption
 from tui.companion.sessions.panes import jump_to
 from tui.companion.sessions.resuming import open_in_tmux, shell_line
 from tui.index import sessions as index
@@ -44,7 +45,7 @@ class Sessions(Tab):
     _shown_whole: str | None = None
 
     def actions(self) -> TabActions:
-        return {"resume": self._resume, "forget": self._forget}
+        return {"resume": self._resume, "hand_over": self._hand_over, "forget": self._forget}
 
     def load(self, query: str, now: datetime, superseded: Callable[[], bool]) -> Iterator[Page]:
         found: dict[tuple[str, str], Session] = {}
@@ -77,10 +78,26 @@ class Sessions(Tab):
     async def _resume(self, row: Row | None) -> None:
         if (session := _session(row)).live:
             await off_loop(lambda: jump_to(session))
-        elif not await off_loop(partial(open_in_tmux, how := await off_loop(lambda: resumption(session)))):
-            await self.dialogs.copy(text := shell_line(how))
+        else:
+            await self._start(await off_loop(lambda: resumption(session)))
+
+    async def _hand_over(self, row: Row | None) -> None:
+        session = _session(row)
+        if not (agents := await off_loop(lambda: successors(session))):
+            raise Problem(tr("No other coding agent is installed.", "ほかのコーディングエージェントが見つかりません。"))
+        question = tr(
+            "Which agent takes over? It is given this session's prompts, replies and file names.",
+            "どのエージェントに引き継ぎますか？ このセッションの指示・返答・ファイル名を渡します。",
+        )
+        picked = await self.dialogs.ask(f"{one_line(session.task)}\n\n{question}", [each.label for each in agents])
+        if picked is not None:
+            await self._start(await off_loop(lambda: hand_over(session, agents[picked].name, self.context.settings)))
+
+    async def _start(self, how: Resumption) -> None:
+        if not await off_loop(lambda: open_in_tmux(how)):
+            await self.dialogs.copy(shell_line(how))
             self.context.say(
-                tr(f"Copied, to run in a terminal: {text}", f"コピーしました。端末で実行してください: {text}")
+                tr("Copied the command. Run it in a terminal.", "コマンドをコピーしました。端末で実行してください。")
             )
 
     async def _forget(self, row: Row | None) -> None:
