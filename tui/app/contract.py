@@ -178,7 +178,7 @@ class LivePart:
         pass
 
     def time_passed(self, now: datetime) -> None:
-        """At each slot, and every half minute."""
+        """At each slot, and whenever the minute has changed."""
 
     def histories_changed(self, by: HistoryReader) -> None:
         pass

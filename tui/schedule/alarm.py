@@ -27,10 +27,13 @@ class _Slots(BaseTrigger):  # type: ignore[misc]
 
 
 class Alarm:
-    """Calls `ring` on the running event loop. Ringing for nothing is harmless: the journal decides what is due."""
+    """On the running event loop, calls `check` twice a minute, and `ring` at each slot and when the minute has changed.
 
-    def __init__(self, ring: Callable[[], None]) -> None:
-        self._ring = ring
+    Ringing for nothing is harmless: the journal decides what is due.
+    """
+
+    def __init__(self, ring: Callable[[], None], check: Callable[[], None]) -> None:
+        self._ring, self._check, self._minute = ring, check, 0.0
         self._scheduler = AsyncIOScheduler(
             timezone=UTC,
             executors={"default": DebugExecutor()},  # Runs the job in place, with no thread.
@@ -45,14 +48,17 @@ class Alarm:
         self._scheduler.add_job(self._ring, _Slots(next_after), id="slots", replace_existing=True)
 
     def stop(self) -> None:
-        self._check.cancel()
+        self._timer.cancel()
         self._scheduler.shutdown(wait=False)
 
     def _check_soon(self) -> None:
         """On the minute and the half minute. A job would wait for a wall-clock time, hours away once that goes back."""
         wait = WALL_CLOCK_CHECK - time.time() % WALL_CLOCK_CHECK
-        self._check = asyncio.get_running_loop().call_later(wait + _PAST_THE_MARK, self._check_the_clock)
+        self._timer = asyncio.get_running_loop().call_later(wait + _PAST_THE_MARK, self._check_the_clock)
 
     def _check_the_clock(self) -> None:
         self._check_soon()
-        self._ring()
+        self._check()
+        if (minute := time.time() // 60) != self._minute:
+            self._minute = minute
+            self._ring()

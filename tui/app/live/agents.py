@@ -26,7 +26,7 @@ from tui.base.threads import off_loop
 from tui.companion.sessions.notices import Due, Notices
 from tui.records.sessions.session import Session
 
-_QUIET_LOOK = 150.0
+_QUIET_LOOK = 300.0
 """Seconds between looks while no file changes, for a session whose hooks have fallen silent."""
 
 

@@ -18,18 +18,16 @@ class LiveClock(LivePart):
     def __init__(self, context: Context, ring: Callable[[], None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._wakers: dict[str, Callable[[], None]] = {}
-        self._watcher, self._alarm = Watcher(self._changed), Alarm(ring)
-        self._rechecking = Refresher(lambda: off_loop(self._watcher.recheck))
+        self._watcher = Watcher(self._changed)
+        rechecking = Refresher(lambda: off_loop(self._watcher.recheck))
+        self._alarm = Alarm(ring, rechecking.wake)
         give_large_buffers_back()
         self._alarm.start()
         context.follow = self._follow
-        context.keep_running(self._rechecking)
+        context.keep_running(rechecking)
 
     def ring_at(self, next_slot: Callable[[datetime], datetime | None]) -> None:
         self._alarm.follow(lambda now: next_slot(now.astimezone()))
-
-    def time_passed(self, now: datetime) -> None:
-        self._rechecking.wake()
 
     def stop(self) -> None:
         self._alarm.stop()

@@ -31,7 +31,7 @@ class Bar(Widget):
 
     def show(self, draw: Callable[[int], Content]) -> None:
         self._draw = draw
-        if not (self._drawn is not None and draw(self.size.width).is_same(self._drawn)):
+        if not (self.display and self._drawn is not None and draw(self.size.width).is_same(self._drawn)):
             self.refresh()
 
     def render(self) -> Content:

@@ -14,6 +14,7 @@ from tui.app.widgets.text import ACCENT, MUTED, Paragraph, line, paragraphs
 from tui.base.project import Project
 
 _MOST_LINES = 3
+_MOST_COMPARED = 30
 
 
 class Row(NamedTuple):
@@ -72,15 +73,11 @@ class Rows(Widget):
         return self.rows[self.cursor] if self.rows and self.rows[self.cursor].selectable else None
 
     def show(self, rows: Sequence[Row], empty: str = "", *, from_top: bool = False) -> None:
-        if (
-            rows
-            and not from_top
-            and [(row.text, row.below) for row in rows] == [(row.text, row.below) for row in self.rows]
-        ):
+        key = self.row.key if self.row and not from_top else None
+        if not (from_top and self.cursor) and empty == self._empty and self._looks_the_same(rows):
             self.rows = rows
             return
-        key = self.row.key if self.row and not from_top else None
-        grown = len(rows) != len(self.rows) or self._is_uneven or empty != self._empty
+        grown = self._heights(rows) != self._heights(self.rows) or bool(self._wrap) or empty != self._empty
         self.rows, self._empty = rows, empty
         if from_top:
             self.cursor = self._top = 0
@@ -88,6 +85,26 @@ class Rows(Widget):
             self.cursor = next((index for index, row in enumerate(rows) if row.key == key), self.cursor)
         self.move(0)
         self.refresh(layout=grown)
+
+    def _looks_the_same(self, rows: Sequence[Row]) -> bool:
+        """Drawing a few rows to compare them costs less than painting them."""
+
+        def lines(row: Row) -> list[Content]:
+            return [self._text_of(row, self.size.width), *row.below]
+
+        if not (self.size and len(rows) <= _MOST_COMPARED and self._heights(rows) == self._heights(self.rows)):
+            return False
+        pairs = zip(rows, self.rows, strict=True)
+        return all(new.key == old.key and all(map(Content.is_same, lines(new), lines(old))) for new, old in pairs)
+
+    def _heights(self, rows: Sequence[Row]) -> object:
+        return [len(row.below) for row in rows] if self._whole else len(rows)
+
+    def _text_of(self, row: Row, width: int) -> Content:
+        return row.text if isinstance(row.text, Content) else row.text(self._room(width))
+
+    def _room(self, width: int) -> int:
+        return max(4, width - 2 * self._marks)
 
     def move(self, by: int) -> None:
         wanted = max(0, min(len(self.rows) - 1, self.cursor + by))
@@ -160,8 +177,7 @@ class Rows(Widget):
         return self._wrapped(index, width, only_one=self._crowded and index != self.cursor)
 
     def _wrapped(self, index: int, width: int, *, only_one: bool = False) -> list[Content]:
-        room, text = max(4, width - 2 * self._marks), self.rows[index].text
-        text = text if isinstance(text, Content) else text(room)
+        room, text = self._room(width), self._text_of(self.rows[index], width)
         if only_one or not self._wrap or text.cell_length <= room:
             return [text, *self.rows[index].below]
         hang = self._wrap if self._wrap > 1 else 0

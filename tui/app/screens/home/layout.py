@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -114,16 +115,20 @@ class HomeLayout(BaseScreen[None]):
         self._show_view()
 
     def on_board_changed(self, changed: contract.BoardChanged) -> None:
-        from tui.app.screens.session_rows import board_line, board_rows
+        from tui.app.screens.session_rows import board_line, board_rows, needing
 
-        self._board = changed
+        before, self._board = self._board, changed
         # A cursor that the user has not moved stays at the top, with whoever needs them most.
         self.agents.show(board_rows(changed.live, changed.now), from_top=not self.agents.cursor)
-        self._agents_line.show(
-            lambda width: board_line(changed.live, changed.now, width) if changed.live else Content()
-        )
-        self.show_titles()
-        self._show_view()
+        if changed.live:
+            self._agents_line.show(partial(board_line, changed.live, changed.now))
+        if not before or (needing(before.live), bool(before.live), before.finished) != (
+            needing(changed.live),
+            bool(changed.live),
+            changed.finished,
+        ):
+            self.show_titles()
+            self._show_view()
 
     def on_progress_changed(self, changed: contract.ProgressChanged) -> None:
         self._progress.display = changed.total > 0
