@@ -57,7 +57,7 @@ async def _in_the_app(root, slot):
         async with open_app(root) as user:
             assert clock.now() < slot, "the app took too long to start"
             question = await _drawn(user, user.offered, "1 Done") - slot.timestamp()
-            digest = await _drawn(user, lambda: user.conversation.notes, " edits: ") - slot.timestamp()
+            digest = await _drawn(user, lambda: user.conversation.notes, " edits") - slot.timestamp()
             await user.press("ctrl+s")
             searches = [await _first_results(user, word) for word in (COMMON, RARE, ONLY_IN_A_LOG)]
     return [seconds * 1000 for seconds in (question, digest, *searches)]

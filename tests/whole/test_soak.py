@@ -20,6 +20,7 @@ from textual.strip import Strip
 from tests.support.app import open_app
 from tests.support.charts import make_root, text_of
 from tests.support.home import configure, repository, write
+from tests.support.sessions import Agent, Transcript
 from tui.app.main import Itako
 from tui.base import places
 
@@ -54,6 +55,16 @@ class Year:
         self.clock.move_to(moment.timestamp())
         await user.notices_the_time()
 
+    async def run_a_session(self, user):
+        """It works, and is killed or ends by itself."""
+        talk = Transcript(self.project, f"s{len(self.due)}").prompt("Go on").edit("a.py").reply("Done.")
+        agent = Agent(talk).is_("busy")
+        await user.until(lambda: user.pane("agents"), "the session")
+        agent.kill()
+        if self.chance.random() < 0.8:
+            agent.file.unlink()
+        await user.until(lambda: not user.pane("agents"), "its end")
+
     async def live_through(self, user, day):
         slept_through = self.chance.choice([0] * 18 + [1, 2])
         for hour in HOURS[slept_through:]:
@@ -67,6 +78,7 @@ class Year:
             await self.move_to(user, slot)
             await user.until(lambda: len(self.heard) >= len(self.due), "the bell")
             await self.check_in(user)
+        await self.run_a_session(user)
 
     def edit_files(self, now):
         ts = f"{now.astimezone(UTC) - timedelta(minutes=5):%FT%TZ}"

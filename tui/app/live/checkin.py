@@ -47,7 +47,8 @@ class LiveCheckIn(LivePart):
         return self._view.conversation if self._view else None
 
     async def start(self) -> None:
-        await self._tick()
+        with self._context.guarded():
+            await self._tick()
         self._started.set()
         self._context.keep_running(self._catching_up)
 

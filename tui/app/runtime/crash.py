@@ -14,6 +14,7 @@ from tui.base.words import tr
 
 
 def trace_of(error: BaseException) -> str:
+    error = getattr(error, "error", error)  # What a failed worker wraps.
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f"  {'/'.join(Path(frame.filename).parts[-3:])}:{frame.lineno} in {frame.name}" for frame in frames]
     return "\n".join([*lines, type(error).__name__])

@@ -69,8 +69,8 @@ class Browse(BaseScreen[None]):
 
     def on_unmount(self) -> None:
         self._answered.set()
-        if self.context.running.is_set():
-            self.context.start(off_loop(lambda: self.context.follow("browse", (), self.reload)))
+        if self.context.running.is_set() and not any(isinstance(each, Browse) for each in self.app.screen_stack):
+            self.context.start(off_loop(partial(self.context.follow, "browse", (), lambda: None)))
 
     def on_resize(self) -> None:
         self._preview.display = self.app.size.width >= _WIDE_ENOUGH_TO_PREVIEW
