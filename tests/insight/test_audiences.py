@@ -196,7 +196,7 @@ READERS = {
     "results": (results, "result"),
     "plans": (lambda w, s: [repr(best_plans(project_at(tree), s).readable) for tree in w.trees], "ticked item"),
     "progress": (
-        lambda w, s: [latest_progress(project_at(tree), None, s) for tree in w.trees if s.sees_notes],
+        lambda w, s: [latest_progress(project_at(tree), None, s) for tree in w.trees],
         "progress",
     ),
     "briefing": (
