@@ -200,6 +200,7 @@ def test_a_forgotten_session_leaves_no_word_and_never_comes_back(home, tree, tal
     hook("SubagentStop", tree, agent_type="reviewer", last_assistant_message="The jitter is wide")
     hook("Stop", tree)
     start_agent(talk).is_("busy")
+    assert found("jitter")
     assert itako("sessions", "forget", "s1").stdout.count("Removed ~/cclogs") == 2
     assert b"jitter" not in stored_bytes() and talk.path.exists() and len(recorded()) == 1
     talk.prompt("More jitter")

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, BinaryIO, Generic, NamedTuple, TypeVar
+from typing import BinaryIO, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -18,12 +18,12 @@ from tui.base.words import tr
 from tui.records.sessions.facts import Outline, Reading, Source
 
 T = TypeVar("T")
-Count = Annotated[int, msgspec.Meta(ge=0, le=2**40)] | None
-"""Of tokens: a sum of them must fit the index."""
 LINE_LIMIT = 16 * MB
 """A longer line is passed over."""
 _STEP = 2 * MB
 _MARK = 256
+_USUAL_LINE = 500
+_MOST_TOKENS = 2**40
 _TAIL = 64 * 1024
 _EARLIEST, _LATEST = 1e9, 4e9
 _UNREADABLE = (ValueError, RecursionError, msgspec.MsgspecError)
@@ -60,6 +60,11 @@ def seconds_in(stamp: object) -> float | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return seconds if _EARLIEST < seconds < _LATEST else None
+
+
+def tokens_in(*counts: object) -> int:
+    """Their sum. A count of another shape must not cost the reply that it came with."""
+    return sum(int(count) for count in counts if isinstance(count, int | float) and 0 < count < _MOST_TOKENS)
 
 
 def error_in(text: str) -> str:
@@ -122,6 +127,12 @@ def resumed(
     cursor = start() if lines.afresh else cursor
     cursor.place = lines.place
     return cursor, lines.records, Reading(cursor.outline, size=lines.size, more=lines.more, afresh=lines.afresh)
+
+
+def count_unknown(reading: Reading, records: int = 0) -> None:
+    """For `doctor`, while nothing of a source has been understood. In a new format no line may even decode."""
+    if not reading.outline.last_at:
+        reading.outline.unknown_lines += records or reading.size // _USUAL_LINE
 
 
 def all_records(path: str, decoder: "msgspec.json.Decoder[T]") -> Iterator[T]:

@@ -54,3 +54,7 @@ def field(value: object, *keys: str) -> object:
 def text(value: object, *keys: str) -> str:
     found = field(value, *keys)
     return found if isinstance(found, str) else ""
+
+
+def listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else []

@@ -37,9 +37,9 @@ class ClaudeCode(Adapter):
         return setup
 
     def program(self) -> "Program":
-        from tui.agents.program import Program
+        from tui.agents.claude_code.program import PROGRAM
 
-        return Program("claude", self.label, usual=("~/.local/bin", "~/.claude/local"))
+        return PROGRAM
 
     def resume_command(self, session: str) -> list[str]:
         return [self.program().find() or "claude", "--resume", session]

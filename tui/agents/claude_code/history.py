@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui.agents.adapter import Status
-from tui.agents.jsonl import file_source
+from tui.agents.jsonl import file_source, names_in
 from tui.base import places
 from tui.base.plain import encodable
 from tui.records.sessions.facts import Reading, Source
@@ -33,7 +33,7 @@ def _projects() -> list[str]:
 def sources(near: Sequence[Path] = ()) -> Iterator[Source]:
     top, slugs = str(folder()), tuple(_slug(str(tree)) for tree in near) or ""
     for project in (f"{top}/{name}" for name in _projects() if name.startswith(slugs)):
-        for name in _names_in(project):
+        for name in names_in(project):
             if not name.endswith(".jsonl"):
                 yield from _subagents(f"{project}/{name}/subagents", encodable(name))
             elif source := file_source(f"{project}/{name}", "" if name.startswith("agent-") else encodable(name[:-6])):
@@ -56,18 +56,11 @@ def sources_of(status: Status) -> Iterator[Source]:
 
 
 def _subagents(place: str, session: str, depth: int = 3) -> Iterator[Source]:
-    for name in _names_in(place):
+    for name in names_in(place):
         if name.startswith("agent-") and name.endswith(".jsonl"):
             yield from filter(None, [file_source(f"{place}/{name}", session)])
         elif "." not in name and depth:
             yield from _subagents(f"{place}/{name}", session, depth - 1)
-
-
-def _names_in(place: str) -> list[str]:
-    try:
-        return os.listdir(place)
-    except OSError:
-        return []
 
 
 def read(source: Source, cursor: bytes) -> Reading:

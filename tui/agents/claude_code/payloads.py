@@ -1,23 +1,17 @@
 """What Claude Code's hooks are sent, and what they answer."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from tui.agents import events
-from tui.agents.events import Event
+from tui.agents.events import Event, session_start_reply
 from tui.agents.payload import text as field_text
-from tui.base.json_text import to_json
 from tui.base.plain import encodable
-from tui.base.problem import Problem
 from tui.records.sessions.text import names_chart
 
-if TYPE_CHECKING:
-    from tui.agents.claude_code.transcript import Record
-
+reply = session_start_reply
 _PLAIN: dict[str, type[Event]] = {
     "SessionStart": events.Started,
     "PreCompact": events.Checkpoint,
@@ -41,16 +35,13 @@ def events_of(payload: dict[str, object]) -> list[Event]:
     return [_PLAIN[name](**where)] if name in _PLAIN else []
 
 
-def reply(briefing: str) -> str:
-    return to_json({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": briefing}}).decode()
-
-
 def _with_transcript(event: events.SubagentReport, path: str) -> events.SubagentReport:
     """When the subagent started, what it handed back through a tool, and the logs that its tools wrote."""
-    from tui.agents.claude_code.transcript import Input
+    from tui.agents.claude_code.transcript import DECODER, Input
+    from tui.agents.jsonl import all_records
 
     started, report, written, saves, saw_chart = None, event.report, [], set(), False
-    for record in _records(path):
+    for record in all_records(path, DECODER):
         started = started or record.at
         for block in record.blocks:
             given = block.input if isinstance(block.input, Input) else Input()
@@ -64,14 +55,3 @@ def _with_transcript(event: events.SubagentReport, path: str) -> events.Subagent
             elif block.tool_use_id and block.tool_use_id in saves:
                 written.append(block.output)
     return replace(event, report=report, started=started, written=tuple(written), saw_chart=saw_chart)
-
-
-def _records(path: str) -> Iterator["Record"]:
-    from tui.agents.claude_code.transcript import DECODER
-    from tui.agents.jsonl import Place, read_lines
-
-    place, more = Place(), bool(path) and "\0" not in path
-    with suppress(Problem):
-        while more:
-            records, place, _, _, more = read_lines(path, place, DECODER)
-            yield from records

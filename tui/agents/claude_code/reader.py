@@ -8,7 +8,7 @@ import msgspec
 
 from tui.agents.claude_code.calls import Calls
 from tui.agents.claude_code.transcript import DECODER, Block, Message, Record
-from tui.agents.jsonl import Place, read_lines
+from tui.agents.jsonl import Cursor, count_unknown, resumed
 from tui.base.plain import encodable
 from tui.records.sessions.facts import Outline, Reading, Source, Usage
 from tui.records.sessions.session import Ending, Turn
@@ -19,13 +19,10 @@ _NOTICE = "<task-notification>"
 _ECHOES = ("<command-name>", "<local-command-", "<bash-")
 _ADDED = ("<ide_opened_file>", "<ide_selection>", "<system-reminder>")
 _COMMAND_PART = re.compile(r"(?s)<command-(name|args)>(.*?)</command-\1>")
-_USUAL_LINE = 500
 _LAST_WITH_SUMMARIES = [2, 1, 114]
 
 
-class _Cursor(msgspec.Struct):
-    outline: Outline
-    place: Place = Place()
+class _Cursor(Cursor):
     calls: Calls = msgspec.field(default_factory=Calls)
     is_renamed: bool = False
     has_prompt: bool = False
@@ -33,22 +30,14 @@ class _Cursor(msgspec.Struct):
 
 
 def read_on(source: Source, stored: bytes) -> Reading:
-    try:
-        cursor = msgspec.json.decode(stored, type=_Cursor) if stored else _start(source)
-    except ValueError:
-        cursor = _start(source)
-    lines = read_lines(source.path, cursor.place, DECODER)
-    cursor = _start(source) if lines.afresh else cursor
-    reader = _Reader(
-        cursor, Reading(cursor.outline, size=lines.size, more=lines.more, afresh=lines.afresh), source.changed
-    )
-    for record in lines.records:
+    cursor, records, reading = resumed(source.path, stored, lambda: _start(source), DECODER)
+    reader = _Reader(cursor, reading, source.changed)
+    for record in records:
         reader.take(record)
-    if not reader.understood and not cursor.outline.last_at:
-        cursor.outline.unknown_lines += len(lines.records) or lines.size // _USUAL_LINE
+    if not reader.understood:
+        count_unknown(reading, len(records))
     question = cursor.calls.put_aside()
     cursor.outline.question = question and msgspec.structs.replace(question, text=captured_line(question.text))
-    cursor.place = lines.place
     reader.reading.usage, reader.reading.cursor = list(reader.usage.values()), msgspec.json.encode(cursor)
     return reader.reading
 

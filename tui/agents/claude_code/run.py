@@ -1,18 +1,14 @@
 """Running the `claude` command with no hooks, no saved history and only the tools that are named."""
 
-import os
-import re
-import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
-from functools import lru_cache
 from pathlib import Path
 
+from tui.agents.claude_code.program import PROGRAM
 from tui.agents.guarded import GuardedRun
-from tui.base.files import Signature, signature
+from tui.agents.program import is_older
 from tui.base.json_text import to_json
-from tui.base.problem import Problem, naming
+from tui.base.problem import Problem
 from tui.base.words import tr
 
 # Older versions ignore `client_composed`, and would send any file that a text names as `@path`.
@@ -34,30 +30,13 @@ _NOT_INHERITED = ("CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT"
 
 
 def find_claude() -> str | None:
-    """On PATH, or where its installers put it: a tmux server often has a shorter PATH than the user's shell."""
-    usual = os.pathsep.join(os.path.expanduser(folder) for folder in ("~/.local/bin", "~/.claude/local"))
-    found = shutil.which("claude") or shutil.which("claude", path=usual)
-    return os.path.abspath(found) if found else None
-
-
-def installed_version() -> str | None:
-    """None without the command. One that does not tell its version is a Problem."""
-    path = find_claude()
-    return path and _version(path, signature(path))
+    return PROGRAM.find()
 
 
 def checked_claude() -> tuple[str, str]:
     """The command's path and version. One that is missing or too old is a Problem."""
-    path = find_claude()
-    if not path:
-        raise Problem(
-            tr(
-                "claude: command not found; install Claude Code, or put it on PATH",
-                "claude: コマンドが見つかりません。Claude Code をインストールするか、PATH を通してください",
-            )
-        )
-    version = _version(path, signature(path))
-    if [*map(int, version.split("."))] < [*map(int, OLDEST.split("."))]:
+    path, version = PROGRAM.path(), PROGRAM.version() or "0"
+    if is_older(version, OLDEST):
         raise Problem(
             tr(
                 f"claude: version {version} is older than {OLDEST}; run `claude update`",
@@ -65,20 +44,6 @@ def checked_claude() -> tuple[str, str]:
             )
         )
     return path, version
-
-
-@lru_cache(maxsize=1)
-def _version(path: str, _changes_with_the_file: Signature) -> str:
-    with naming(path), suppress(subprocess.TimeoutExpired):
-        done = subprocess.run([path, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=15)
-        if match := re.search(rb"(?m)^\d{1,9}\.\d{1,9}\.\d{1,9}", done.stdout):
-            return match[0].decode()
-    raise Problem(
-        tr(
-            "claude: it does not tell its version; check that `claude --version` works",
-            "claude: バージョンを確認できません。`claude --version` が動くか確かめてください",
-        )
-    )
 
 
 def user_turn(text: str) -> bytes:

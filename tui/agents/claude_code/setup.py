@@ -4,22 +4,21 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec.structs import replace as changed
-
 from tui.agents.claude_code import registration, wiring
-from tui.agents.claude_code.run import find_claude, installed_version
+from tui.agents.claude_code.program import PROGRAM
 from tui.agents.claude_code.wiring import BASH_SWITCH, EDIT_EVENT, Receipt
 from tui.agents.install import checks, skills
-from tui.agents.install.change import Change, FileChange
+from tui.agents.install.change import Change
 from tui.agents.install.checks import HOOKS, RUN_INSTALL
 from tui.agents.install.commands import is_ours
-from tui.agents.install.json_patch import patched
-from tui.agents.install.json_settings import Json, groups_of, hooks_of, or_empty, our_commands, read_settings, undone
+from tui.agents.install.json_file import JsonSettings
+from tui.agents.install.json_settings import Json, groups_of, hooks_of, our_commands
+from tui.agents.install.settings_file import receipt_for
 from tui.agents.payload import text
+from tui.agents.program import is_older
 from tui.base import places
 from tui.base.findings import Finding
 from tui.base.problem import Problem, tilde
-from tui.base.state import StateFile
 from tui.base.words import Phrase, tr
 
 _GAINS = {
@@ -37,13 +36,8 @@ def settings_path() -> Path:
     return places.claude_config_folder() / "settings.json"
 
 
-def _read() -> tuple[str, Json]:
-    return read_settings(settings_path(), wiring.EVENTS)
-
-
-def _receipt() -> StateFile[Receipt]:
-    key = places.folder_key(places.claude_config_folder())
-    return StateFile(places.state_folder() / "installs" / f"{key}.json", Receipt)
+def _file() -> JsonSettings[Receipt]:
+    return JsonSettings(settings_path(), receipt_for(places.claude_config_folder(), Receipt), wiring.EVENTS)
 
 
 def _skills_folder() -> Path:
@@ -53,11 +47,11 @@ def _skills_folder() -> Path:
 def _version() -> tuple[str | None, list[str]]:
     """And what must be said about it."""
     try:
-        version = installed_version()
+        version = PROGRAM.version()
     except Problem as problem:
         caution = tr("so only what older versions know is set up", "古いバージョンにもある設定だけを使います")
         return _WITHOUT_A_VERSION, [f"{problem}; {caution}"]
-    missing = [name for name in _GAINS if wiring.is_older(version, wiring.NEEDS[name])]
+    missing = [name for name in _GAINS if is_older(version, wiring.NEEDS[name])]
     gains = tr(", ", "、").join(f"{_GAINS[name]} ({wiring.NEEDS[name]})" for name in missing)
     note = tr(
         f"Claude Code is {version}. `claude update`, then `itako-tui install`, would add: {gains}",
@@ -67,56 +61,43 @@ def _version() -> tuple[str | None, list[str]]:
 
 
 def is_found() -> bool:
-    return bool(find_claude()) or os.path.isdir(places.claude_config_folder())
+    return bool(PROGRAM.find()) or os.path.isdir(places.claude_config_folder())
 
 
 def rival_hooks() -> list[str]:
-    return wiring.hand_made(_read()[1])
+    return wiring.hand_made(_file().read())
 
 
 def hook_commands() -> list[str]:
-    return [command for commands in our_commands(_read()[1]).values() for command in commands]
+    return _file().hook_commands()
 
 
 def installation(*, replace: bool) -> Change:
-    (before, settings), receipt, (version, notes) = _read(), _receipt().read(), _version()
-    if not our_commands(settings):
-        # Ours were taken out by hand, if they were ever there: what is empty now is what counts.
-        receipt = changed(receipt, were_empty=frozenset(), backup="", made_file=not settings_path().exists())
-    new, receipt = wiring.wired(settings, receipt, version, replace=replace)
-
-    def keep_receipt(backup: Path | None) -> None:
-        _receipt().write(changed(receipt, backup=receipt.backup or str(backup or "")))
-
     def hides_a_command(name: str) -> bool:
         return os.path.lexists(places.claude_config_folder() / "commands" / f"{name}.md")
 
-    after = before if new == settings else patched(or_empty(before), new)
-    file = FileChange(settings_path(), before, after, keep_receipt)
+    version, notes = _version()
+    file = _file().installing(lambda settings, receipt: wiring.wire(settings, receipt, version, replace=replace))
     return Change([file, registration.installation()], skills.installation(_skills_folder(), hides_a_command), notes)
 
 
 def removal() -> Change:
-    (before, settings), receipt = _read(), _receipt().read()
-    file = undone(
-        settings_path(), before, wiring.unwired(settings, receipt), receipt.backup, made_file=receipt.made_file
-    )
-    return Change([file, registration.removal()], skills.removal(_skills_folder()), finish=_receipt().remove)
+    return Change([_file().removing(wiring.unwire), registration.removal()], skills.removal(_skills_folder()))
 
 
 def findings() -> Iterator[Finding]:
-    subject, where, settings = str(HOOKS), tilde(settings_path()), _read()[1]
+    subject, where, settings = str(HOOKS), tilde(settings_path()), _file().read()
     if not (ours := our_commands(settings)):
-        yield Finding("note", subject, tr(f"not installed in {where}", f"{where} に未登録です"), str(RUN_INSTALL))
+        yield checks.not_installed(settings_path())
         return
     version, notes = _version()
-    if unknown := ", ".join(event for event in ours if wiring.is_older(version, wiring.EVENTS.get(event, "0"))):
+    if unknown := ", ".join(event for event in ours if is_older(version, wiring.EVENTS.get(event, "0"))):
         detail = tr(
             f"this Claude Code does not know the hook {unknown}, so it ignores all of {where}, your deny rules too",
             f"この Claude Code は {unknown} フックを知らないため、拒否ルールを含め {where} 全体を無視します",
         )
         yield Finding("fault", subject, detail, str(RUN_INSTALL))
-    yield from _tried(ours)
+    yield from checks.tried(hook_commands(), {"tool_name": "Edit", "tool_input": {"file_path": checks.TEST_FILE}})
     matchers = [
         text(group, "matcher") for group in groups_of(settings, EDIT_EVENT) if any(map(is_ours, hooks_of(group)))
     ]
@@ -126,40 +107,18 @@ def findings() -> Iterator[Finding]:
         )
         yield Finding("fault", subject, detail, str(RUN_INSTALL))
     elif not unknown and not installation(replace=False).is_empty:
-        detail = tr(
-            "hooks, skills or the MCP server are missing or out of date",
-            "フック、スキル、MCP に不足か古いものがあります",
-        )
-        yield Finding("note", subject, detail, str(RUN_INSTALL))
+        yield checks.out_of_date()
     yield from (Finding("note", subject, note) for note in notes)
-    yield from _switches(settings, where)
+    yield from _switches(settings)
     yield from registration.findings()
 
 
-def _tried(ours: dict[str, list[str]]) -> Iterator[Finding]:
-    edit = {"hook_event_name": EDIT_EVENT, "tool_name": "Edit", "tool_input": {"file_path": checks.TEST_FILE}}
-    if EDIT_EVENT in ours and checks.records_an_edit(ours[EDIT_EVENT][0], edit):
-        yield Finding(
-            "ok", str(HOOKS), tr("the edit hook recorded a test edit", "編集フックは試しの編集を記録しました")
-        )
-    else:
-        detail = tr("the edit hook did not record a test edit", "編集フックが試しの編集を記録しませんでした")
-        yield Finding("fault", str(HOOKS), detail, str(RUN_INSTALL))
-    if not all(map(checks.starts, {line for event, lines in ours.items() if event != EDIT_EVENT for line in lines})):
-        detail = tr("the session and subagent hooks do not start", "セッションとサブエージェントのフックが起動しません")
-        yield Finding("fault", str(HOOKS), detail, str(RUN_INSTALL))
-
-
-def _switches(settings: Json, where: str) -> Iterator[Finding]:
-    def remove(key: str) -> str:
-        return tr(f"remove `{key}` from {where}", f"{where} から `{key}` を消してください")
-
+def _switches(settings: Json) -> Iterator[Finding]:
     if settings.get("disableAllHooks"):
-        detail = tr("all hooks are switched off", "すべてのフックが無効になっています")
-        yield Finding("fault", str(HOOKS), detail, remove("disableAllHooks"))
+        yield checks.switched_off("disableAllHooks", settings_path())
     if settings.get(BASH_SWITCH) is False:
         detail = tr("files changed through Bash are not reported", "Bash で変更したファイルは記録されません")
-        yield Finding("note", str(HOOKS), detail, f"{remove(BASH_SWITCH)}; {RUN_INSTALL}")
+        yield Finding("note", str(HOOKS), detail, f"{checks.to_remove(BASH_SWITCH, settings_path())}; {RUN_INSTALL}")
     theirs, ours = text(settings, "env", "CLAUDE_LEDGER_DIR"), places.ledger_folder()
     if theirs and os.path.realpath(os.path.expanduser(theirs)) != os.path.realpath(ours):
         yield Finding(

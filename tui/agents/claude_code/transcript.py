@@ -1,13 +1,11 @@
 """The lines of Claude Code's transcripts. The format is internal, so every field is optional and the rest ignored."""
 
-from datetime import datetime
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
-_MOST_TOKENS = 2**40
-_EARLIEST, _LATEST = 1e9, 4e9
+from tui.agents.jsonl import seconds_in, tokens_in
 
 
 class Input(Struct, gc=False):
@@ -62,10 +60,9 @@ class Usage(Struct, gc=False):
 
     @property
     def counts(self) -> tuple[int, int]:
-        """In and out. A count of another shape must not cost the reply that it came with."""
-        given = self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens, self.output_tokens
-        *inputs, output = [int(n) if isinstance(n, int | float) and 0 < n < _MOST_TOKENS else 0 for n in given]
-        return sum(inputs), output
+        """In and out."""
+        cached = self.cache_creation_input_tokens, self.cache_read_input_tokens
+        return tokens_in(self.input_tokens, *cached), tokens_in(self.output_tokens)
 
 
 class Message(Struct, gc=False):
@@ -109,11 +106,7 @@ class Record(Struct, rename="camel", gc=False):
 
     @property
     def at(self) -> float | None:
-        try:
-            seconds = datetime.fromisoformat(self.timestamp).timestamp()  # type: ignore[arg-type]
-        except (TypeError, ValueError, OverflowError):
-            return None
-        return seconds if _EARLIEST < seconds < _LATEST else None
+        return seconds_in(self.timestamp)
 
     @property
     def blocks(self) -> list[Block]:

@@ -1,14 +1,15 @@
 """Which hooks and settings Claude Code gets, by its version. No file is written here."""
 
 import json
-from copy import deepcopy
 from typing import Any
 
 import msgspec
 
 from tui.agents.claude_code.own_hooks import SetAside, put_back, set_aside, writes_ledger
+from tui.agents.install import settings_file
 from tui.agents.install.commands import command_of, edit_command, session_command
-from tui.agents.install.json_settings import Json, empty_parts, groups_of, hooks_of, set_ours
+from tui.agents.install.json_settings import Json, groups_of, hooks_of, set_ours
+from tui.agents.program import is_older
 from tui.base.words import tr
 
 EDIT_EVENT = "PostToolUse"
@@ -28,21 +29,9 @@ NEEDS = EVENTS | {BASH_SWITCH: "2.1.269"}
 _MULTI_EDIT_UNTIL = "2.0.0"
 
 
-class Receipt(msgspec.Struct, frozen=True):
-    """What uninstall cannot tell from the settings themselves."""
-
-    were_empty: frozenset[str] = frozenset()
-    """Of `hooks` and the events: those that were there with nothing in them."""
+class Receipt(settings_file.Receipt, frozen=True):
     set_switch: bool = False
     set_aside: tuple[SetAside, ...] = ()
-    made_file: bool = False
-    backup: str = ""
-    """The settings as they were before the first install."""
-
-
-def is_older(version: str | None, than: str) -> bool:
-    """With no `claude` to ask, it is taken to be new: it may be an editor's own copy, or be installed later."""
-    return version is not None and [*map(int, version.split("."))] < [*map(int, than.split("."))]
 
 
 def edit_hook() -> Json:
@@ -65,31 +54,29 @@ def hand_made(settings: Json) -> list[str]:
     ]
 
 
-def wired(settings: Json, receipt: Receipt, version: str | None, *, replace: bool) -> tuple[Json, Receipt]:
+def wire(settings: Json, receipt: Receipt, version: str | None, *, replace: bool) -> Receipt:
     """A hand-made hook that is not to be replaced goes on recording edits, and ours takes only Bash."""
-    new, aside, were_empty = deepcopy(settings), list(receipt.set_aside), receipt.were_empty | empty_parts(settings)
+    aside, had_switch = list(receipt.set_aside), BASH_SWITCH in settings
     events = [event for event, since in EVENTS.items() if not is_older(version, since)]
     if replace and EDIT_EVENT in events:
-        aside += [each for each in set_aside(groups_of(new, EDIT_EVENT)) if each not in aside]
-    matcher = "Bash" if hand_made(new) else EDIT_TOOLS + "|MultiEdit" * is_older(version, _MULTI_EDIT_UNTIL)
+        aside += [each for each in set_aside(groups_of(settings, EDIT_EVENT)) if each not in aside]
+    matcher = "Bash" if hand_made(settings) else EDIT_TOOLS + "|MultiEdit" * is_older(version, _MULTI_EDIT_UNTIL)
     groups: dict[str, Any] = {event: {"hooks": [other_hook(event)]} for event in EVENTS}
     groups[EDIT_EVENT] = {"matcher": matcher, "hooks": [edit_hook()]}
-    set_ours(new, {event: groups[event] for event in events}, were_empty)
+    set_ours(settings, {event: groups[event] for event in events}, receipt.were_empty)
     if is_older(version, NEEDS[BASH_SWITCH]):
-        _unset_switch(new, receipt)
+        _unset_switch(settings, receipt)
     else:
-        new.setdefault(BASH_SWITCH, True)
-    set_switch = BASH_SWITCH in new and (receipt.set_switch or BASH_SWITCH not in settings)
-    return new, msgspec.structs.replace(receipt, were_empty=were_empty, set_switch=set_switch, set_aside=tuple(aside))
+        settings.setdefault(BASH_SWITCH, True)
+    set_switch = BASH_SWITCH in settings and (receipt.set_switch or not had_switch)
+    return msgspec.structs.replace(receipt, set_switch=set_switch, set_aside=tuple(aside))
 
 
-def unwired(settings: Json, receipt: Receipt) -> Json:
-    new = deepcopy(settings)
+def unwire(settings: Json, receipt: Receipt) -> None:
     for each in reversed(receipt.set_aside):
-        put_back(new.setdefault("hooks", {}).setdefault(EDIT_EVENT, []), each)
-    set_ours(new, {}, receipt.were_empty)
-    _unset_switch(new, receipt)
-    return new
+        put_back(settings.setdefault("hooks", {}).setdefault(EDIT_EVENT, []), each)
+    set_ours(settings, {}, receipt.were_empty)
+    _unset_switch(settings, receipt)
 
 
 def _unset_switch(settings: Json, receipt: Receipt) -> None:

@@ -10,6 +10,7 @@ from tui.agents.launch import Launch
 
 if TYPE_CHECKING:
     from tui.agents.program import Program
+    from tui.agents.worker import Worker
 
 
 class Codex(Adapter):
@@ -61,3 +62,8 @@ class Codex(Adapter):
     def opening(self, prompt: str, account: Path) -> Launch:
         """It takes no text from a file, but its sandbox lets it read one anywhere."""
         return Launch([self.program().path(), f"{prompt} The record: {account}"])
+
+    def worker(self) -> "Worker":
+        from tui.agents.codex import worker
+
+        return worker

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tui.agents.codex.rollout import Item, Payload, command_text, json_in, text_of
 from tui.agents.patches import files_in_patch, whole_path
-from tui.agents.payload import field, text
+from tui.agents.payload import field, listed, text
 from tui.agents.shell_facts import shell_of, with_commits
 from tui.records.sessions.facts import Edit, Question, Reading, Shell
 from tui.records.sessions.text import captured_line, names_chart
@@ -29,8 +29,8 @@ class Calls(Struct):
             patch = text_of(call.input) or text(json_in(text_of(call.arguments)), "input")
             self.patches[key] = files_in_patch(patch, cwd)
         elif call.name == "request_user_input":
-            questions = field(json_in(text_of(call.arguments)), "questions")
-            asked = " ".join(text(each, "question") for each in questions) if isinstance(questions, list) else ""
+            questions = listed(field(json_in(text_of(call.arguments)), "questions"))
+            asked = " ".join(text(each, "question") for each in questions)
             reading.outline.question = Question(at, captured_line(asked))
         elif call.name in _SHELLS:
             given = json_in(text_of(call.arguments))

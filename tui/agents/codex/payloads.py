@@ -51,11 +51,13 @@ def _is_served() -> bool:
 
 
 def _with_rollout(event: events.SubagentReport, path: str) -> events.SubagentReport:
-    """When the subagent started, whether it read the chart, and the logs that it saved."""
+    """When the subagent started, the logs that it saved, and whether it or its parent read the chart."""
     from tui.agents.codex.rollout import DECODER, command_text, text_of
     from tui.agents.jsonl import all_records, seconds_in
 
-    started, written, saw_chart = None, list[str](), False
+    started, written = None, list[str]()
+    inherited = (line.payload.item for line in all_records(event.history, DECODER) if line.payload)
+    saw_chart = any(names_chart(command_text(item.command)) for item in inherited if item)
     for line in all_records(path, DECODER):
         started = started or seconds_in(line.timestamp)
         if item := line.payload and line.payload.item:

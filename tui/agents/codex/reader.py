@@ -9,7 +9,7 @@ import msgspec
 from tui.agents.adapter import Sign, Status
 from tui.agents.codex.calls import Calls
 from tui.agents.codex.rollout import DECODER, Item, Line, Payload, parts_of, text_of
-from tui.agents.jsonl import Cursor, error_in, last_records, resumed, seconds_in
+from tui.agents.jsonl import Cursor, count_unknown, error_in, last_records, resumed, seconds_in, tokens_in
 from tui.agents.payload import field, text
 from tui.agents.signs import sign_of
 from tui.records.sessions.facts import Outline, Reading, Source, Usage
@@ -40,7 +40,7 @@ def read_on(source: Source, stored: bytes, thread: str) -> Reading:
     reader = _Reader(cursor, reading)
     for line in lines:
         reader.take(line, seconds_in(line.timestamp) or cursor.outline.last_at or cursor.started or source.changed)
-    cursor.outline.unknown_lines += 0 if cursor.outline.last_at else len(lines)
+    count_unknown(reading, len(lines))
     cursor.calls.put_aside()
     reading.cursor = msgspec.json.encode(cursor)
     return reading
@@ -155,7 +155,7 @@ class _Reader:
         """The same counts come again with each change in the rate limits."""
         cursor, info = self._cursor, event.info
         if info and (total := info.total_token_usage) and (last := info.last_token_usage):
-            tokens = (total.input_tokens or 0) + (total.output_tokens or 0)
+            tokens = tokens_in(total.input_tokens, total.output_tokens)
             if tokens != cursor.tokens:
                 key, cursor.tokens = f"{cursor.turn or self._outline.session} {tokens}", tokens
-                self._reading.usage.append(Usage(key, at, last.input_tokens or 0, last.output_tokens or 0))
+                self._reading.usage.append(Usage(key, at, tokens_in(last.input_tokens), tokens_in(last.output_tokens)))

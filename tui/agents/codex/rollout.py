@@ -5,13 +5,11 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from tui.agents.jsonl import Count
-
 
 class Tokens(Struct, gc=False):
-    input_tokens: Count = None
+    input_tokens: Any = None
     """With those read from the cache."""
-    output_tokens: Count = None
+    output_tokens: Any = None
 
 
 class Info(Struct, gc=False):

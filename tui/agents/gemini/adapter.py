@@ -1,6 +1,5 @@
 """Gemini CLI's adapter."""
 
-import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from tui.agents.launch import Launch
 
 if TYPE_CHECKING:
     from tui.agents.program import Program
+    from tui.agents.worker import Worker
 
 
 class Gemini(Adapter):
@@ -28,17 +28,18 @@ class Gemini(Adapter):
 
         return history
 
-    def last_sign(self, status: Status) -> Sign:
-        from tui.agents.gemini.folders import subagents
+    def last_sign(self, status: Status) -> Sign | None:
+        from tui.agents.gemini.history import sources_of
         from tui.agents.gemini.reader import end_of
         from tui.agents.signs import sign_of
 
-        sign = sign_of(end_of(status.history).outline)
-        if sign.state != "working":
-            return sign
-        chats = subagents(os.path.dirname(status.history), os.path.basename(status.id))
-        busy = (end_of(chat.path).outline.last_at for chat in chats if chat.changed > status.since)
-        return sign._replace(at=max(sign.at, 0, *busy))
+        chats = [chat for chat in sources_of(status) if not chat.session or chat.changed > status.since]
+        ends = [end_of(chat.path).outline for chat in chats]
+        mains = (end for chat, end in zip(chats, ends, strict=True) if not chat.session)
+        if main := max(mains, key=lambda end: end.last_at, default=None):
+            sign = sign_of(main)
+            return sign._replace(at=max(end.last_at for end in ends)) if sign.state == "working" else sign
+        return None
 
     def setup(self) -> Setup:
         from tui.agents.gemini import setup
@@ -58,3 +59,8 @@ class Gemini(Adapter):
         named = re.sub(r"[^\w/.-]", r"\\\g<0>", str(account))
         folder = ("--include-directories", str(account.parent))
         return Launch([self.program().path(), *folder, "--prompt-interactive", f"{prompt} @{named}"])
+
+    def worker(self) -> "Worker":
+        from tui.agents.gemini import worker
+
+        return worker

@@ -6,8 +6,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, field
 
-from tui.agents.jsonl import Count
+from tui.agents.jsonl import error_in
 
+API_ERROR = "[API Error: "
 _CONTEXT = re.compile(r"<(hook|session)_context>.*?(?:</\1_context>|\Z)", re.DOTALL)
 _ATTACHED = "--- Content from referenced files ---"
 
@@ -49,10 +50,10 @@ class Call(Struct, rename="camel", gc=False):
 
 
 class Tokens(Struct, gc=False):
-    input: Count = None
+    input: Any = None
     """With those read from the cache."""
-    output: Count = None
-    thoughts: Count = None
+    output: Any = None
+    thoughts: Any = None
 
 
 class Facts(Struct, rename="camel", gc=False):
@@ -96,3 +97,8 @@ WHOLE_DECODER = msgspec.json.Decoder(WholeChat)
 def as_typed(prompt: str) -> str:
     """Without what hooks added, and without the files that it named with `@`."""
     return _CONTEXT.sub("", prompt).partition(_ATTACHED)[0].strip()
+
+
+def api_error(text: str) -> str:
+    """Advice may follow the brackets."""
+    return error_in(text.removeprefix(API_ERROR).partition("]\n")[0].removesuffix("]"))

@@ -34,7 +34,7 @@ def sources(near: Sequence[Path] = ()) -> Iterator[Source]:
 
 
 def sources_of(status: Status) -> Iterator[Source]:
-    """Only the folder of the path that a hook names is certain: on a resume, the file does not last."""
+    """Only the folder of the path that a hook names is certain: on a resume, the file is a stray one."""
     projects = [str(Path(status.history).parent.parent)] if status.history else project_folders()
     yield from _chats(projects, f"-{status.id[:8]}")
     for project in projects if "/" not in status.id else ():

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from tui.agents.gemini.chat import DECODER, WHOLE_DECODER, Arguments, Call, Facts, Line, as_typed
+from tui.agents.gemini.chat import API_ERROR, DECODER, WHOLE_DECODER, Arguments, Call, Facts, Line, api_error, as_typed
 from tui.agents.gemini.edits import TOOLS
 from tui.agents.gemini.folders import project_folders, root_of
-from tui.agents.jsonl import Cursor, decoded, error_in, last_records, resumed, seconds_in
+from tui.agents.jsonl import Cursor, count_unknown, decoded, last_records, resumed, seconds_in, tokens_in
 from tui.agents.patches import whole_path
 from tui.agents.payload import text
 from tui.agents.shell_facts import shell_of, with_commits
@@ -107,13 +107,14 @@ class _Reader:
                 self._from_user(key, "" if is_copied else line.text, at)
             elif line.type == "gemini" and not _is_copy(line):
                 self._from_model(key, line, at)
-            elif line.type == "error" and line.text.startswith("[API Error: "):
-                error = error_in(line.text.removeprefix("[API Error: ").partition("]\n")[0].removesuffix("]"))
+            elif line.type == "error" and line.text.startswith(API_ERROR):
+                error = api_error(line.text)
                 self._said(Turn(key, at, "error", error))
                 self._active(at, "failed", captured_line(error) or "?")
             elif line.type == "info" and line.text == "Request cancelled.":
                 self._active(at, "cut")
-        outline.unknown_lines += 0 if outline.last_at or any(each.type == "user" for each in lines) else len(lines)
+        if not any(line.type == "user" for line in lines):
+            count_unknown(self._reading, len(lines))
 
     def _said(self, turn: Turn) -> None:
         self._reading.turns += [turn] if turn.text and not self._outline.subagent else []
@@ -134,7 +135,9 @@ class _Reader:
     def _from_model(self, key: str, line: Line, at: float) -> None:
         self._said(reply := Turn(key, at, "reply", line.text.strip()))
         if tokens := line.tokens:
-            self._reading.usage.append(Usage(key, at, tokens.input or 0, (tokens.output or 0) + (tokens.thoughts or 0)))
+            self._reading.usage.append(
+                Usage(key, at, tokens_in(tokens.input), tokens_in(tokens.output, tokens.thoughts))
+            )
         self._active(at, "finished" if reply.text and not line.tool_calls else "open")
         for call in line.tool_calls or ():
             self._called(f"{key} {call.id}", call, at)

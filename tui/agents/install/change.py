@@ -63,7 +63,6 @@ class Change(NamedTuple):
     skills: SkillChange = SkillChange()
     notes: Sequence[str] = ()
     """What was left out."""
-    finish: Callable[[], object] = lambda: None
     left_to_do: Sequence[str] = ()
     """By the user, afterwards: trust is theirs to give."""
 
@@ -80,5 +79,4 @@ class Change(NamedTuple):
         self.skills.apply()
         for file in self.files:
             file.finish()
-        self.finish()
         return list(filter(None, backups))

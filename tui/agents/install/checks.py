@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from tui.agents.install.commands import START_EDIT
 from tui.base.findings import Finding
 from tui.base.problem import tilde
 from tui.base.settings import Settings
@@ -17,6 +16,7 @@ from tui.records.scope import Scope
 
 HOOKS = Phrase("hooks", "フック")
 RUN_INSTALL = Phrase("run `itako-tui install`", "`itako-tui install` を実行してください")
+_EDIT_HOOK = " -m tui.agents.hooks.edit"
 TEST_FILE = "/itako-tui doctor/試し.txt"
 
 
@@ -26,20 +26,24 @@ def not_installed(path: Path) -> Finding:
 
 
 def out_of_date() -> Finding:
-    detail = tr("some hooks or skills are missing or out of date", "フックかスキルの一部が足りないか、古いままです")
+    detail = tr(
+        "hooks, skills or the MCP server are missing or out of date", "フック、スキル、MCP に不足か古いものがあります"
+    )
     return Finding("note", str(HOOKS), detail, str(RUN_INSTALL))
 
 
+def to_remove(key: str, path: Path) -> str:
+    return tr(f"remove `{key}` from {tilde(path)}", f"{tilde(path)} から `{key}` を消してください")
+
+
 def switched_off(key: str, path: Path) -> Finding:
-    detail, where = tr("all hooks are switched off", "すべてのフックが無効になっています"), tilde(path)
-    return Finding(
-        "fault", str(HOOKS), detail, tr(f"remove `{key}` from {where}", f"{where} から `{key}` を消してください")
-    )
+    detail = tr("all hooks are switched off", "すべてのフックが無効になっています")
+    return Finding("fault", str(HOOKS), detail, to_remove(key, path))
 
 
 def tried(commands: Collection[str], edit_payload: Mapping[str, object]) -> Iterator[Finding]:
     """Of all our commands in an agent's settings. `edit_payload` is the agent's, for an edit of TEST_FILE."""
-    edit = next((command for command in commands if START_EDIT.name in command), "")
+    edit = next((command for command in commands if _EDIT_HOOK in command), "")
     if edit and records_an_edit(edit, edit_payload):
         yield Finding(
             "ok", str(HOOKS), tr("the edit hook recorded a test edit", "編集フックは試しの編集を記録しました")
@@ -47,7 +51,7 @@ def tried(commands: Collection[str], edit_payload: Mapping[str, object]) -> Iter
     else:
         detail = tr("the edit hook did not record a test edit", "編集フックが試しの編集を記録しませんでした")
         yield Finding("fault", str(HOOKS), detail, str(RUN_INSTALL))
-    if not all(map(starts, {command for command in commands if START_EDIT.name not in command})):
+    if not all(map(starts, {command for command in commands if _EDIT_HOOK not in command})):
         detail = tr("the session and subagent hooks do not start", "セッションとサブエージェントのフックが起動しません")
         yield Finding("fault", str(HOOKS), detail, str(RUN_INSTALL))
 

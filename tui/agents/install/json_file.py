@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tui.agents.install.json_patch import patched, plain_json
-from tui.agents.install.json_settings import Json, or_empty
+from tui.agents.install.json_settings import Json
 from tui.agents.install.settings_file import R, Receipt, SettingsFile, receipt_for
 from tui.base.nesting import parse_json
 from tui.base.problem import file_problem
@@ -25,7 +25,9 @@ class JsonSettings(SettingsFile[R]):
             """Python takes NaN and Infinity for JSON; the agents do not."""
             raise file_problem(self.path, tr(f"{name} is not valid JSON", f"{name} は JSON では使えません"))
 
-        plain = or_empty(plain_json(text) if self._comments else text)
+        plain = plain_json(text) if self._comments else text
+        if not plain.strip():
+            return {}
         parse_json(plain, self.path)
         return json.loads(plain, parse_constant=refuse_constant)
 
