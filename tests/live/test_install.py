@@ -62,6 +62,7 @@ def test_edits_of_the_main_agent_a_subagent_and_bash_appear_in_the_running_app(c
     tmux.type("sub.py")
     tmux.shows("1 edit, 1 file")
     tmux.press("Enter")
+    tmux.shows("PgUp PgDn scroll")
     tmux.shows(f"1x  {recorded()[-1]['agent']}  Write")
     tmux.press("Escape")
     tmux.shows("next tab")

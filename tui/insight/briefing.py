@@ -106,6 +106,7 @@ def _account(session: Session, own_session: str, longest_message: int) -> list[s
     details = (
         (tr("Last message", "最後の発言"), _both_ends(session.message, longest_message)),
         (tr("Changes", "変更"), work if task else ""),
+        (tr("Agent", "エージェント"), session.agent),
         (tr("Log", "ログ"), one_line(session.report, 400) if os.path.isfile(session.report) else ""),
     )
     head = f"- {stamp(session.last_at)}, {state}" + (f": {task or work}" if task or work else "")
