@@ -10,7 +10,9 @@ import pytest
 
 from tests.agents.claude_code.simulated import SimulatedClaude
 from tests.agents.codex.simulated import SimulatedCodex
+from tests.agents.copilot.simulated import SimulatedCopilot
 from tests.agents.gemini.simulated import SimulatedGemini
+from tests.agents.opencode.simulated import SimulatedOpenCode
 from tests.support.charts import make_root
 from tests.support.home import configure, git, itako, write
 from tests.support.ledger import recorded
@@ -26,7 +28,7 @@ from tui.base.settings import load_settings
 from tui.companion.sessions.lifecycle import forget, resumption
 from tui.index.sessions import turns_of
 
-KINDS = (SimulatedClaude, SimulatedCodex, SimulatedGemini)
+KINDS = (SimulatedClaude, SimulatedCodex, SimulatedGemini, SimulatedOpenCode, SimulatedCopilot)
 KEY = "sk-ant-api03-" + "Ab1_" * 22
 
 
@@ -273,7 +275,7 @@ def test_installing_twice_is_once_and_uninstalling_leaves_every_byte_as_it_was(k
     once = files_under(home)
     install(kind)
     assert files_under(home) == once
-    assert kind is SimulatedClaude or any(b"tui.mcp" in data for data in once.values())
+    assert any(b"tui.mcp" in data for data in once.values())
     assert any(path.match("skills/memo/SKILL.md") for path in once)
     changed = [path for path in before if once[path] != before[path]]
     assert [next(path.parent.glob(f"{path.name}.backup-*")).read_bytes() for path in changed] == [
@@ -318,7 +320,7 @@ def test_an_agent_that_is_too_old_or_too_new_is_named_and_left_alone(unfit, vers
     assert name in itako("install", "--yes", "--agent", unfit.name, status=1).stderr
     assert files_under(home) == {}
     assert name in itako("install", "--yes").stdout
-    assert {path.relative_to(home).parts[0] for path in files_under(home)} - {".claude.json"} == {".claude"}
+    assert {path.relative_to(home).parts[0] for path in files_under(home)} == {".claude", ".claude.json"}
     assert [finding.level for finding in doctor.findings() if name in finding.detail] == ["note"]
 
 
@@ -331,6 +333,7 @@ def test_install_wires_every_agent_that_it_finds_and_the_skills_go_with_the_last
     assert [line.split(":")[0].strip() for line in said.partition("Left for you to do:\n")[2].splitlines()] == [
         "Codex",
         "Gemini CLI",
+        "OpenCode",
     ]
     for kind in KINDS:
         assert (home / ".agents/skills/memo/SKILL.md").exists()

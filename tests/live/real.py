@@ -149,6 +149,63 @@ class RealGemini(Real):
         return calling(f"mcp_itako_{tool}", given)
 
 
+class RealOpenCode(Real):
+    name = command = "opencode"
+
+    def set_up(self, monkeypatch):
+        for name in ("OPENCODE_DISABLE_AUTOUPDATE", "OPENCODE_DISABLE_MODELS_FETCH", "npm_config_offline"):
+            monkeypatch.setenv(name, "true")
+        monkeypatch.setenv("SCRIPTED_KEY", KEY)
+        options = {"baseURL": self.server.openai_url, "apiKey": "{env:SCRIPTED_KEY}"}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"small": {}, "gpt-5": {}}}
+        self.settings = {"model": "scripted/small", "provider": {"scripted": provider}}
+        self.configure(permission={"bash": {"*": "allow", "until *": "ask", "touch *": "ask"}})
+
+    def configure(self, **settings):
+        self.settings |= settings
+        write(self.home / ".config/opencode/opencode.json", json.dumps(self.settings))
+
+    def headless(self, prompt):
+        return ["opencode", "run", "--title", prompt, *prompt.split(" ")]
+
+    def write(self, file):
+        return calling("write", {"filePath": str(file), "content": "work"})
+
+    def shell(self, command, *, asks=False):
+        return calling("bash", {"command": command, "description": "Run it"})
+
+    def mcp(self, tool, server="itako", **given):
+        return calling(f"{server}_{tool}", given)
+
+
+class RealCopilot(Real):
+    name = command = "copilot"
+
+    def set_up(self, monkeypatch):
+        monkeypatch.setenv("COPILOT_OFFLINE", "true")
+        monkeypatch.setenv("COPILOT_PROVIDER_BASE_URL", self.server.openai_url)
+        monkeypatch.setenv("COPILOT_MODEL", "scripted")
+
+    def trust(self, project):
+        """Its hooks need none. This spares the question that it asks of every new folder."""
+        write(self.home / ".copilot/config.json", json.dumps({"trustedFolders": [str(project)]}))
+
+    def tear_down(self):
+        shutil.rmtree(self.home / ".cache/copilot", ignore_errors=True)  # It unpacks itself there.
+
+    def headless(self, prompt):
+        return ["copilot", "--allow-all-tools", "-p", prompt]
+
+    def write(self, file):
+        return calling("create", {"path": str(file), "file_text": "work"})
+
+    def shell(self, command, *, asks=False):
+        return calling("bash", {"command": command, "description": "Run it"})
+
+    def mcp(self, tool, server="itako", **given):
+        return calling(f"{server}-{tool}", given)
+
+
 @pytest.fixture
 def real(home, tmp_path, monkeypatch):
     """Puts one of them on PATH, with its own model. Import it into a test module to use it."""

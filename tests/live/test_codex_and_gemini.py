@@ -11,6 +11,7 @@ from datetime import timedelta
 import pytest
 
 from tests.live.real import RealCodex, RealGemini, calling, real  # noqa: F401
+from tests.live.window import Window, becomes, only_session
 from tests.support.agent_server import text_of
 from tests.support.charts import make_root
 from tests.support.home import ITAKO, eventually, git, itako, repository, write
@@ -42,37 +43,12 @@ def installed(agent, tree):
     assert failures.recent(clock.now()) == []
 
 
-def only_session():
-    [session] = listed().values()
-    return session
-
-
-def test_a_session_is_read_with_no_install_and_then_briefed_on(agent, tree):
-    agent.trust(tree)
-    agent.run(tree, "Clamp the jitter", agent.write(tree / "a.py"), agent.shell("echo 1 > b.py"), "2 tests still fail")
-    assert [only_session()[key] for key in ("agent", "title", "last_message", "files", "tokens")] == [
-        *(agent.name, "Clamp the jitter", "2 tests still fail", [f"{tree}/a.py"], {"input": 360, "output": 90})
-    ]
-    agent.run(tree, "Again", Reply("Credit is too low", status=400), status=1)
-    assert "2 tests still fail" in itako("brief", cwd=tree).stdout
-    assert len(listed()) == 2
-
-
 def test_doctor_names_the_trust_that_is_lacking_until_the_user_gives_it(agent, tree, monkeypatch):
     monkeypatch.chdir(tree)
     assert "trust" in itako("install", "--yes").stdout.partition("Left for you to do")[2]
     assert ["trust" in finding.detail for finding in doctor.findings() if finding.level != "ok"] == [True]
     agent.trust(tree)
     assert {finding.level for finding in doctor.findings()} == {"ok"}
-
-
-def test_the_skills_are_offered_and_the_servers_tools_work_from_the_sandbox(installed, tree, home, monkeypatch):
-    monkeypatch.setenv("ITAKO_ROOT", str(root := make_root()))
-    if installed.name == "codex":  # The user's own yes, for a run in which nobody can be asked.
-        installed.configure('[mcp_servers.itako.tools.memo]\napproval_mode = "approve"')
-    first, *_ = installed.run(tree, "Leave a memo", installed.mcp("memo", text="Buy milk"), "Left.")
-    assert "report-by-log" in first
-    assert "Buy milk" in (root / "chart.md").read_text()
 
 
 def test_a_subagents_edit_and_report_count_to_its_parent(installed, tree, home):
@@ -96,67 +72,6 @@ def test_a_subagents_edit_and_report_count_to_its_parent(installed, tree, home):
     assert [only_session()[key] for key in ("last_message", "edits")] == ["Done.", 1]
     assert [line["session"] for line in recorded()] == [only_session()["id"]]
     assert sum("# Found a race" in log.read_text() for log in home.glob("cclogs/api/*.md")) == 1
-
-
-def test_it_works_as_before_once_our_package_has_gone(agent, tree, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "executable", "/gone/python")
-        for change in setups.installation([ADAPTERS[agent.name]], lambda _: True).changes:
-            change.apply(clock.now())
-    agent.trust(tree)
-    assert len(agent.run(tree, "Write it", agent.write(tree / "a.py"), "Done.")) == 2
-    assert (tree / "a.py").exists()
-
-
-class Window:
-    """An interactive agent in a tmux window."""
-
-    def __init__(self, tmux, tree, *command):
-        self.tmux = tmux
-        tmux.environment = dict(os.environ)
-        if not tmux.run("list-sessions", check=False):
-            tmux.start("cat", size=(140, 40))
-        self.pane = tmux.run(
-            "new-window", "-d", "-P", "-F", "#{pane_id}", "-c", tree, f"exec {shlex.join(command)}"
-        ).strip()
-
-    def screen(self):
-        return self.tmux.run("capture-pane", "-p", "-t", self.pane, check=False)
-
-    def shows(self, *texts):
-        try:
-            eventually(lambda: any(text in self.screen() for text in texts), 90)
-        except AssertionError:
-            raise AssertionError(f"{texts} never appeared on:\n{self.screen()}") from None
-
-    def press(self, *keys):
-        self.tmux.run("send-keys", "-t", self.pane, *keys)
-
-    def say(self, text):
-        self.shows("Ask Codex", "Type your message")
-        self.press("-l", text)
-        self.shows(f"› {text}", f"> {text}")
-        for _ in range(30):  # Both take an Enter that follows at once for a part of pasted text.
-            time.sleep(1)
-            box = [line.strip(" ›>") for line in self.screen().splitlines() if line.strip()][-4:]
-            if text not in box:
-                return
-            self.press("Enter")
-
-
-def becomes(*expected, session=None):
-    """On the board, and by the count of `status` too."""
-
-    def row():
-        rows = [each for each in listed("--live").values() if session in (None, each["id"])]
-        return [(each["state"], each["waiting_for"]) for each in rows]
-
-    try:
-        eventually(lambda: row() == [expected] * bool(expected), 90)
-    except AssertionError:
-        assert row() == [expected] * bool(expected)
-    states = [live.state_of(each, clock.now()) for each in live.statuses() if each.alive and session in (None, each.id)]
-    assert states == list(expected[:1])
 
 
 def test_the_board_is_right_after_each_step(installed, tree, tmux):
@@ -253,17 +168,3 @@ def test_the_turns_that_gemini_writes_again_when_it_compresses_are_shown_once(re
     assert "complexity" not in shown
 
 
-def test_a_session_of_another_agent_is_handed_over_with_no_install(agent, tree, tmux, home, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(home / "my (state)"))
-    agent.trust(tree)
-    Transcript(tree, at=clock.now() - timedelta(hours=1)).prompt("Clamp the jitter").reply("2 tests still fail")
-
-    def reply(request):
-        """Codex is only told where the account is."""
-        path = re.search(r"The record: (.*)", text_of(request))
-        return "Going on." if "still fail" in text_of(request) else agent.shell(f"cat {shlex.quote(path[1])}")
-
-    agent.server.replies = reply
-    Window(tmux, home, ITAKO, "sessions", "resume", "s1", "--agent", agent.name).shows("Going on.")
-    assert len(agent.server.requests) == {"codex": 2, "gemini": 1}[agent.name]
-    eventually(lambda: [each["title"] for each in listed().values()] == ["Clamp the jitter"] * 2)

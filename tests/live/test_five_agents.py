@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.live.real import RealClaude, RealCodex, RealGemini, real  # noqa: F401
+from tests.live.real import RealClaude, RealCodex, RealCopilot, RealGemini, RealOpenCode, real  # noqa: F401
 from tests.support.home import itako, repository
 from tests.support.ledger import recorded
 from tests.support.sessions import listed
@@ -11,7 +11,7 @@ from tui.base import clock
 
 pytestmark = pytest.mark.live
 
-KINDS = (RealClaude, RealCodex, RealGemini)
+KINDS = (RealClaude, RealCodex, RealGemini, RealOpenCode, RealCopilot)
 
 
 def test_each_agents_first_request_holds_a_true_account_of_the_one_before(real, home):  # noqa: F811

@@ -31,7 +31,7 @@ class Reply:
     value: object = None
     """A structured answer, sent in whichever way the request asked for one. A string is sent as the raw JSON."""
     tools: tuple = ()
-    """Tool calls, each `(name, input)`. Messages API only."""
+    """Tool calls, each `(name, input)`. In chat completions, an input that is a string makes a free-form call."""
     status: int = 200
     headers: tuple = ()
     """Each `(name, value)`, sent with an error status."""
@@ -65,7 +65,9 @@ class Request:
         self.size = len(self.raw)
         self.body = json.loads(self.raw)
         self.openai = self.path.endswith("/chat/completions")
-        self.tools = {tool["name"]: tool.get("input_schema") for tool in self.body.get("tools", [])}
+        self.tools = {
+            tool.get(tool.get("type"), tool)["name"]: tool.get("input_schema") for tool in self.body.get("tools", [])
+        }
         self.subagent = b"cc_is_subagent" in self.raw
         self.system = "\n".join([*_texts(self.body.get("system")), *self._said_by("system")])
         self.user = "\n".join(self._said_by("user"))
@@ -95,6 +97,8 @@ class ModelServer(ThreadingHTTPServer):
         self.pages = {}
         """Other paths that it serves, each with its JSON or a function from the request's body to that."""
         self.looked_at = []
+        self.title = "A title"
+        """The answer when OpenCode asks for one. That request is not recorded."""
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.openai_url = f"{self.url}/v1"
         self.connections = set()
@@ -152,7 +156,7 @@ class _Handler(BaseHTTPRequestHandler):
         if path not in ("/v1/messages", "/v1/chat/completions"):
             return self._page(path, raw)
         request = Request(path, {name.lower(): value for name, value in self.headers.items()}, raw, time.monotonic())
-        reply = self.server.reply_to(request)
+        reply = Reply(self.server.title) if "title generator" in request.system[:40] else self.server.reply_to(request)
         if reply.fault == "hang":
             return self._keep_waiting(request)
         if reply.status != 200:
@@ -257,7 +261,13 @@ def _chat_events(request, reply):
         yield chunk({"refusal": reply.text or "I cannot help with that."})
     else:
         yield from (chunk({"content": piece}) for piece in _pieces(reply.text + _answer(reply), reply))
-    yield chunk({}, reply.stop or ("length" if reply.fault == "length" else "stop"))
+    for index, (name, given) in enumerate(reply.tools):
+        kind, call = (
+            ("custom", {"input": given}) if isinstance(given, str) else ("function", {"arguments": json.dumps(given)})
+        )
+        call = {"index": index, "id": f"call_{uuid.uuid4().hex}", "type": kind, kind: {"name": name, **call}}
+        yield chunk({"tool_calls": [call]})
+    yield chunk({}, reply.stop or ("length" if reply.fault == "length" else "tool_calls" if reply.tools else "stop"))
     if request.body.get("stream_options", {}).get("include_usage"):
         yield chunk(usage={"prompt_tokens": reply.input_tokens, "completion_tokens": OUTPUT_TOKENS})
     yield "", "[DONE]"

@@ -3,9 +3,11 @@
 from tui.agents.adapter import Adapter
 from tui.agents.claude_code.adapter import ClaudeCode
 from tui.agents.codex.adapter import Codex
+from tui.agents.copilot.adapter import Copilot
 from tui.agents.gemini.adapter import Gemini
+from tui.agents.opencode.adapter import OpenCode
 
-_ALL: tuple[Adapter, ...] = (ClaudeCode(), Codex(), Gemini())
+_ALL: tuple[Adapter, ...] = (ClaudeCode(), Codex(), Gemini(), OpenCode(), Copilot())
 ADAPTERS = {adapter.name: adapter for adapter in _ALL}
 
 

@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from tui.agents.guarded import GuardedRun
+from tui.agents.payload import BadPayload, parse
 from tui.base.json_text import to_exact_json
 
 SERVER_NAME = "project"
@@ -57,3 +58,10 @@ class Worker(Protocol):
 
         It starts none of the user's hooks or MCP servers, and leaves no history.
         """
+
+
+def json_lines(output: bytes) -> Iterator[dict[str, object]]:
+    """An hour's work is not lost to one odd line."""
+    for line in output.split(b"\n"):
+        with suppress(BadPayload):
+            yield parse(line)

@@ -15,7 +15,7 @@ from tui.base.plain import one_line, shorten
 from tui.base.project import Project, branch_of, project_at
 from tui.index.database import Database
 from tui.index.session_facts import UNFINISHED
-from tui.index.session_tables import number
+from tui.index.session_tables import has_flag, number
 from tui.records.location import locator
 from tui.records.scope import Scope
 from tui.records.sessions import commits
@@ -46,6 +46,7 @@ class Summariser:
 
     def __init__(self, database: Database, scope: Scope, git_timeout: float) -> None:
         self._ask = database.execute
+        self._database = database
         self._scope = scope
         self._reflogs = commits.Reflogs(git_timeout)
         self._locate = locator()
@@ -55,17 +56,17 @@ class Summariser:
     def summary(self, old: Session, run: Run | None, days: list[date], commits_since: float | None) -> Summary:
         row = number(*old.key)
         sources = self._ask("SELECT path, version, outline FROM session_sources WHERE session = ?", [row]).fetchall()
-        outlines = {os.fsdecode(path): from_json(outline, Outline) for path, _, outline in sources}
-        mains = (path for path, outline in outlines.items() if not outline.subagent)
-        path = max(mains, key=lambda path: outlines[path].last_at, default="")
+        outlines = [(from_json(outline, Outline), os.fsdecode(path)) for path, _, outline in sources]
+        mains = (each for each in outlines if not each[0].subagent)
+        main, path = max(mains, key=lambda each: each[0].last_at, default=(Outline(), ""))
         is_whole = bool(path) and all(version != UNFINISHED for _, version, _ in sources)
         session = with_hooks(old, run) if run else old
-        session = replace(session, saw_chart=old.saw_chart or any(each.saw_chart for each in outlines.values()))
+        session = replace(session, saw_chart=old.saw_chart or any(each.saw_chart for each, _ in outlines))
         if path:
-            last_at = max(session.last_at, *(each.last_at for each in outlines.values()))
-            session = self._with_history(replace(session, history=path, last_at=last_at), row, outlines[path], is_whole)
-        elif session.history and not os.path.exists(session.history) and not run:
-            session = session if self._scope.settings.sessions.keep_text else replace(session, message="", error="")
+            last_at = max(session.last_at, *(each.last_at for each, _ in outlines))
+            session = self._with_history(replace(session, history=path, last_at=last_at), row, main, is_whole)
+        elif session.history and not run:
+            session = self._without_history(session)
         session = _with_task_taken_over(self._placed(session))
         counts = {day: self._count(session, row, day) for day in days}
         session = _with_counts(session, counts, is_whole)
@@ -76,7 +77,7 @@ class Summariser:
             if is_whole and session.killed_at:  # Its last lines may never have been written.
                 shells += _spans_of(session, run)[1:]
             session = self._with_commits(session, row, shells, run.earlier_commits if run else ())
-        return Summary(with_ending(session, old, run, outlines[path] if is_whole else None), counts)
+        return Summary(with_ending(session, old, run, main if is_whole else None), counts)
 
     def _with_history(self, session: Session, row: int, outline: Outline, is_whole: bool) -> Session:
         turn = "SELECT at, substr(text, 1, ?) FROM session_turns WHERE session = ? AND role = ? ORDER BY at"
@@ -97,6 +98,13 @@ class Summariser:
             prompt=session.prompt if first or session.hooked else "",
             prompted=prompted[0] if prompted else 0,
         )
+
+    def _without_history(self, session: Session) -> Session:
+        """A database outlasts a session that is deleted from it. Its history is then a place in that, which is gone."""
+        if os.path.exists(session.history) and has_flag(self._database, "filled"):
+            session = replace(session, history=os.path.join(session.history, session.id))
+        is_kept = os.path.exists(session.history) or self._scope.settings.sessions.keep_text
+        return session if is_kept else replace(session, message="", error="")
 
     def _title_from_elsewhere(self, row: int) -> str:
         titles = "SELECT title FROM session_marks CROSS JOIN session_titles USING (key) WHERE session = ?"
