@@ -1,25 +1,19 @@
 """The real Codex and Gemini CLI, set up by `install` and by the trust that it leaves to the user."""
 
 import os
-import re
-import shlex
 import signal
-import sys
 import time
-from datetime import timedelta
 
 import pytest
 
 from tests.live.real import RealCodex, RealGemini, calling, real  # noqa: F401
 from tests.live.window import Window, becomes, only_session
 from tests.support.agent_server import text_of
-from tests.support.charts import make_root
 from tests.support.home import ITAKO, eventually, git, itako, repository, write
 from tests.support.ledger import recorded
 from tests.support.model_server import Reply
-from tests.support.sessions import Transcript, listed
-from tui.agents import doctor, failures, live, setups
-from tui.agents.adapters import ADAPTERS
+from tests.support.sessions import listed
+from tui.agents import doctor, failures, live
 from tui.base import clock
 
 pytestmark = pytest.mark.live
@@ -166,5 +160,3 @@ def test_the_turns_that_gemini_writes_again_when_it_compresses_are_shown_once(re
     shown = itako("sessions", "show", only_session()["id"]).stdout
     assert [shown.count(f"{word} 4") for word in ("Question", "Answer")] == [1, 1]
     assert "complexity" not in shown
-
-

@@ -1,24 +1,16 @@
 """What holds alike for the real Codex, Gemini CLI, OpenCode and Copilot CLI."""
 
-import os
-import re
-import shlex
-import signal
 import sys
-import time
-from datetime import timedelta
 
 import pytest
 
 from tests.live.real import RealCodex, RealCopilot, RealGemini, RealOpenCode, real  # noqa: F401
 from tests.live.window import only_session
-from tests.support.agent_server import text_of
 from tests.support.charts import make_root
-from tests.support.home import ITAKO, eventually, git, itako, repository, write
-from tests.support.ledger import recorded
+from tests.support.home import itako, repository
 from tests.support.model_server import Reply
-from tests.support.sessions import Transcript, listed
-from tui.agents import doctor, failures, live, setups
+from tests.support.sessions import listed
+from tui.agents import failures, setups
 from tui.agents.adapters import ADAPTERS
 from tui.base import clock
 
@@ -72,5 +64,3 @@ def test_it_works_as_before_once_our_package_has_gone(agent, tree, monkeypatch):
     agent.trust(tree)
     assert len(agent.run(tree, "Write it", agent.write(tree / "a.py"), "Done.")) == 2
     assert (tree / "a.py").exists()
-
-

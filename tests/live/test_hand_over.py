@@ -8,8 +8,7 @@ import pytest
 
 from tests.agents.codex.simulated import SimulatedCodex
 from tests.agents.copilot.simulated import SimulatedCopilot
-from tests.live.real import RealClaude, RealCodex, RealGemini, real  # noqa: F401
-from tests.live.real import RealCopilot, RealOpenCode
+from tests.live.real import RealClaude, RealCodex, RealCopilot, RealGemini, RealOpenCode, real  # noqa: F401
 from tests.live.window import Window
 from tests.support.agent_server import text_of
 from tests.support.home import ITAKO, eventually, repository, write

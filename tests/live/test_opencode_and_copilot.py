@@ -7,8 +7,7 @@ import time
 
 import pytest
 
-from tests.live.real import calling, real  # noqa: F401
-from tests.live.real import RealCopilot, RealOpenCode
+from tests.live.real import RealCopilot, RealOpenCode, calling, real  # noqa: F401
 from tests.live.window import Window, becomes, only_session
 from tests.support.agent_server import text_of
 from tests.support.home import ITAKO, eventually, git, itako, repository, write

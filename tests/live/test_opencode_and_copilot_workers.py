@@ -7,8 +7,7 @@ import shlex
 
 import pytest
 
-from tests.live.real import calling, real  # noqa: F401
-from tests.live.real import RealCopilot, RealOpenCode
+from tests.live.real import RealCopilot, RealOpenCode, calling, real  # noqa: F401
 from tests.support.agent_server import text_of
 from tests.support.cowork import background, new, outcome, project  # noqa: F401
 from tests.support.home import configure, eventually, git, itako, write

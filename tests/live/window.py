@@ -4,8 +4,6 @@ import os
 import shlex
 import time
 
-import pytest
-
 from tests.support.home import eventually
 from tests.support.sessions import listed
 from tui.agents import live

@@ -8,7 +8,7 @@ import msgspec
 from tui.agents.adapter import Sign, Status
 from tui.agents.copilot.edits import files_of
 from tui.agents.copilot.lines import DECODER, Data, Line
-from tui.agents.jsonl import Cursor, all_records, error_in, last_records, resumed, seconds_in, count_unknown, tokens_in
+from tui.agents.jsonl import Cursor, all_records, count_unknown, error_in, last_records, resumed, seconds_in, tokens_in
 from tui.agents.payload import listed, text
 from tui.agents.shell_facts import shell_of, with_commits
 from tui.agents.signs import sign_of
@@ -132,7 +132,9 @@ class _Reader:
         elif at < cursor.created:  # A fork starts with a copy of its parent.
             return
         elif kind == "session.usage_record" and (usage := data.usage):
-            self._reading.usage.append(Usage(self._key(line), at, *map(tokens_in, (usage.input_tokens, usage.output_tokens))))
+            self._reading.usage.append(
+                Usage(self._key(line), at, *map(tokens_in, (usage.input_tokens, usage.output_tokens)))
+            )
         elif kind.startswith(("tool.execution_", "permission.")):
             self._call(line, at)
         elif line.agent_id:

@@ -149,7 +149,10 @@ class _Reader:
         calls, tokens = [part for part in parts if part.type == "tool"], message.tokens
         moments = (message.time.completed, *(max(call.state.time.start, call.state.time.end) for call in calls))
         until = max(at, 0, *map(_seconds, moments))
-        counts = tokens_in(tokens.input, tokens.cache.read, tokens.cache.write), tokens_in(tokens.output, tokens.reasoning)
+        counts = (
+            tokens_in(tokens.input, tokens.cache.read, tokens.cache.write),
+            tokens_in(tokens.output, tokens.reasoning),
+        )
         if any(counts):
             self.reading.usage.append(Usage(key, until, *counts))
         # A command that the user typed after `!` is stored as a step with no model in it.

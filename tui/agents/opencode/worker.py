@@ -2,16 +2,16 @@
 
 import os
 import re
-from functools import reduce
-from pathlib import Path
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
 
+from tui.agents.guarded import GuardedRun
 from tui.agents.install.json_file import json_file
 from tui.agents.install.json_patch import plain_json
 from tui.agents.install.json_settings import Json
 from tui.agents.opencode.folders import config_folder
-from tui.agents.guarded import GuardedRun
 from tui.agents.opencode.program import PROGRAM
 from tui.agents.payload import field, text
 from tui.agents.worker import SERVER_NAME, SERVER_TOOLS, Job, json_lines
