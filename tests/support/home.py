@@ -1,9 +1,13 @@
 """A scratch home, and running the real command in it."""
 
+import atexit
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,12 +16,29 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 ITAKO = str(Path(sys.executable).with_name("itako-tui"))
 # As they were before any test changed them, for pip and npm, which need the developer's index settings.
 OUTER_ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(("ANTHROPIC", "CLAUDE", "OPENAI"))}
+_AGENTS = ("claude", "codex", "gemini", "opencode", "copilot")
+
+
+@cache
+def _without_agents(path):
+    """`install` and `doctor` would run the developer's own. A folder that has one is replaced by links to the rest."""
+    folders = []
+    for folder in path.split(os.pathsep):
+        if any(os.path.exists(f"{folder}/{agent}") for agent in _AGENTS):
+            links = tempfile.mkdtemp(prefix="itako-path")
+            atexit.register(shutil.rmtree, links)
+            for name in set(os.listdir(folder)).difference(_AGENTS):
+                os.symlink(os.path.abspath(f"{folder}/{name}"), f"{links}/{name}")
+            folder = links
+        folders.append(folder)
+    return os.pathsep.join(folders)
 
 
 def scratch_environment(home):
     kept = {name: value for name, value in os.environ.items() if name == "PATH" or name.startswith("PYTEST_")}
     identity = {f"GIT_{who}_{what}": value for who in ("AUTHOR", "COMMITTER") for what, value in
                 (("NAME", "test"), ("EMAIL", "test@example.com"))}  # fmt: skip
+    kept["PATH"] = _without_agents(kept["PATH"])
     return kept | identity | {"HOME": str(home), "TZ": "Asia/Tokyo", "LANG": "C.UTF-8", "TERM": "xterm-256color"}
 
 

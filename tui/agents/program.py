@@ -4,8 +4,9 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import lru_cache
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tui.base.files import Signature, signature
@@ -32,6 +33,8 @@ class Program(NamedTuple):
     """The first version whose formats we cannot count on."""
     usual: tuple[str, ...] = ()
     """Where its installers put it: a tmux server often has a shorter PATH than the user's shell."""
+    home_variable: str = ""
+    """Moves its folder, for one that leaves files there even when it only tells its version."""
 
     def find(self) -> str | None:
         usual = os.pathsep.join(map(os.path.expanduser, self.usual))
@@ -51,7 +54,7 @@ class Program(NamedTuple):
     def version(self) -> str | None:
         """None without the command. One that does not tell its version is a Problem."""
         path, name = self.find(), self.command
-        if (version := path and _version(path, signature(path))) != "":
+        if (version := path and _version(path, self.home_variable, signature(path))) != "":
             return version
         raise Unsupported(
             tr(
@@ -80,9 +83,11 @@ class Program(NamedTuple):
 
 
 @lru_cache(maxsize=10)
-def _version(path: str, _changes_with_the_file: Signature) -> str:
-    with naming(path), suppress(subprocess.TimeoutExpired):
-        done = subprocess.run([path, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT)
+def _version(path: str, home_variable: str, _changes_with_the_file: Signature) -> str:
+    with naming(path), suppress(subprocess.TimeoutExpired), ExitStack() as stack:
+        moved = {home_variable: stack.enter_context(TemporaryDirectory())} if home_variable else {}
+        command, environment = [path, "--version"], os.environ | moved
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment, timeout=_TIMEOUT)
         if match := re.search(rb"(?m)^(?:[A-Za-z-]+ ){0,3}v?(\d{1,9}\.\d{1,9}\.\d{1,9})", done.stdout):
             return match[1].decode()
     return ""

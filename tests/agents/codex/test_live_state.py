@@ -54,7 +54,6 @@ def test_it_goes_on_waiting_while_other_commands_start_and_end(begin):
     agent.ask("make deploy")
     agent.allow("cat -u")
     agent.ran("ls")
-    agent.output("Script running with cell ID 1")
     assert on_board(agent).live.question == "Allow Bash: make deploy?"
     agent.output()
     assert on_board(agent).state == "working"

@@ -4,8 +4,6 @@ import re
 import tomllib
 from contextlib import suppress
 
-import tomlkit
-
 from tui.agents.codex.history import folder
 from tui.agents.install.json_settings import Json
 from tui.agents.install.server import SERVER_NAME
@@ -40,6 +38,8 @@ class Config(SettingsFile[Receipt]):
         entry, newline = value.get(SERVERS, {}).get(SERVER_NAME), newline_of(text)
         new = _without_ours(text)
         if entry:
+            import tomlkit  # The app loads this module too, only to read.
+
             table = tomlkit.dumps({SERVERS: {SERVER_NAME: entry}}).replace("\n", newline)
             new += newline * (bool(new) + bool(new and not new.endswith("\n"))) + table
         with suppress(Problem):

@@ -18,7 +18,6 @@ from tui.records.sessions.text import captured_line, names_chart
 
 _FROM_AN_EDITOR, _REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^\n]+)")
-_STILL_RUNNING = b"Script running with cell ID"
 
 
 class _Cursor(Cursor):
@@ -47,7 +46,7 @@ def read_on(source: Source, stored: bytes, thread: str) -> Reading:
 
 
 def last_sign(path: str, status: Status) -> Sign:
-    """While it asks about one command, others may end and the model may go on: only the call's own end counts."""
+    """While it asks about one command, others of the same call may end: only the call's own output counts."""
     cursor = _Cursor(Outline(), has_header=True, turn="begun earlier")
     reader = _Reader(cursor, Reading(cursor.outline))
     for line in last_records(path, DECODER):
@@ -78,7 +77,7 @@ class _Reader:
         elif payload.type in ("function_call_output", "custom_tool_call_output"):
             cursor.calls.answered(payload, at, self._reading)
             self._active(at, self._outline.ending, self._outline.error)
-            self.answered = self.answered if _STILL_RUNNING in bytes(payload.output)[:200] else at
+            self.answered = at
         elif payload.type == "message" and cursor.is_bare:
             self._bare_message(payload.role, text_of(payload.content), at)
 

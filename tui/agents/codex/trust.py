@@ -18,7 +18,7 @@ _TIMEOUT = 20
 def hooks_that_do_not_run() -> int | None:
     """How many of ours are untrusted, changed since, or switched off. None if Codex cannot be asked."""
     with suppress(Problem, OSError), GuardedRun(PROGRAM.command) as run:
-        run.start([PROGRAM.path(), "app-server"])
+        run.start([PROGRAM.path(), "app-server", "--disable=plugins"])  # It would start to fetch their catalogue.
         assert run.process.stdin and run.process.stdout
         requests = (
             {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "itako-tui", "version": "1"}}},

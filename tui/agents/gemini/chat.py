@@ -72,14 +72,14 @@ class Line(Facts, rename="camel", gc=False):
     id: str | None = None
     timestamp: str | None = None
     type: str | None = None
-    content: str | list[Part | str] | None = None
+    content: str | Part | list[Part | str] | None = None
     model: str | None = None
     tokens: Tokens | None = None
     tool_calls: list[Call] | None = None
 
     @property
     def text(self) -> str:
-        parts = [self.content] if isinstance(self.content, str) else self.content or ()
+        parts = [self.content] if isinstance(self.content, str | Part) else self.content or ()
         texts = (part if isinstance(part, str) else not part.thought and part.text for part in parts)
         return "\n".join(text for text in texts if text)
 

@@ -1,6 +1,5 @@
 """A chat of any version of Gemini CLI, turned into facts."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -71,6 +70,8 @@ def _whole(source: Source, cursor: Cursor, stored: bytes) -> Reading:
 
 
 def _folder_with_hash(wanted: str | None, files: Iterable[str]) -> str:
+    import hashlib  # `status` loads this module too.
+
     def folders() -> Iterable[str]:
         yield from {str(folder) for file in set(files) for folder in PurePosixPath(file).parents}
         yield from map(root_of, project_folders())
