@@ -314,3 +314,14 @@ async def test_every_action_in_the_table_is_carried_out_by_its_screen_or_by_each
             made = import_module(f"tui.app.screens.tabs.{tab}").TAB(home.dialogs)
             assert made.actions().keys() == {action.name for action in ACTIONS if tab in action.tabs}
         assert [each.id for each in home.BINDINGS if not hasattr(home, f"action_{each.action.partition('(')[0]}")] == []
+
+
+@pytest.mark.parametrize("chart", [ENGLISH, JAPANESE], ids=["en", "ja"])
+@pytest.mark.parametrize("keys", [[], ["ctrl+o"], ["ctrl+p"], ["f1"], ["f2", "ctrl+u"]], ids=str)
+async def test_every_kind_of_screen_can_be_drawn_in_a_few_columns(chart, keys):
+    async with open_app(make_root(chart)) as user:
+        await user.press(*keys)
+        for width in range(1, 10):
+            await user.pilot.resize_terminal(width, 12)
+        await user.press("escape", "x")
+        assert user.typed == "x"

@@ -64,7 +64,7 @@ class Monkey:
     def burst(self):
         """Gives how many inputs it sent."""
         if self.chance.random() < 0.08:
-            self.resize(self.chance.choice(SIZES))
+            self.resize(self.chance.choice([*SIZES, (self.chance.randint(1, 16), self.chance.randint(1, 24))]))
             return 1
         inputs = [self.one_input() for _ in range(self.chance.choice((1, 1, 2, 3, 5, 12)))]
         self.send("".join(inputs))

@@ -45,7 +45,8 @@ class SleepingDriver(LinuxDriver):
                     return
                 # Without the Kitty protocol, the parser reports alt+Enter as a plain Enter.
                 text = decode(data).replace("\x1b\r", "\n")
-            for message in (*(parser.feed(text) if text else ()), *parser.tick()):
+            # Only real silence ends a sequence. On a busy machine, time also passes between the halves of one.
+            for message in parser.feed(text) if text else () if ready else parser.tick():
                 self.process_message(message)
             # One more look after input: a lone Esc is known only by the silence that follows it.
             timeout = constants.ESCAPE_DELAY + 0.005 if ready else None

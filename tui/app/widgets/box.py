@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
+from textual.strip import Strip
 from textual.widgets import TextArea
 
 from tui.base.plain import visible
@@ -51,6 +52,10 @@ class Box(TextArea):
             self._type(event.character)
         elif action := _EDITING.get(event.key):
             await self.run_action(action)
+
+    def render_line(self, y: int) -> Strip:
+        """TextArea raises when it wraps its placeholder to no width."""
+        return super().render_line(y) if self.content_size.width else Strip.blank(0)
 
     def undo(self) -> None:
         self._go_through_history(super().undo)
