@@ -80,7 +80,7 @@ def _app_rows(home):
         root = write(own / "notes/chart.md", ENGLISH).parent
         apps.append((["env", f"HOME={own}", ITAKO, "--root", root], "Write the login tests"))
     what = f"{SESSIONS * len(KINDS):,} sessions of {len(KINDS)} agents"
-    yield Row(f"first paint, {what}, not yet read", *_beside(first_paints(*apps, rounds=3), "ms"), 1.1)
+    yield Row(f"first paint, {what}, not yet read", *_beside(first_paints(*apps), "ms"), 1.1)
     sessions = listed("--since", "40d").values()
     assert [session["edits"] for session in sessions] == [TURNS * EDITS] * SESSIONS * len(KINDS)
     yield Row(f"first paint, {what}", *_beside(first_paints(*apps), "ms"), 1.1)

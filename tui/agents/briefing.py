@@ -1,6 +1,7 @@
 """Gathering what a briefing is made of."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from tui.agents import live
@@ -23,4 +24,5 @@ def briefing_in(folder: Path, settings: Settings, now: datetime, own_session: st
     here = [each for each in live.statuses() if each.id and project_at(Path(each.cwd)).main == project.main]
     refresh_some(settings, now, here, seconds=seconds, project=project)
     sessions = with_live(latest_sessions(project, 10, scope), scope, now, all_live=True)
-    return briefing(project, folder, LedgerDays(scope, now, history_edits), sessions, own_session)
+    evidence = LedgerDays(scope, now, partial(history_edits, under=f"{project.tree}/"))
+    return briefing(project, folder, evidence, sessions, own_session)

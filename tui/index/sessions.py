@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from tui.base.json_text import from_json
 from tui.base.matching import matching_lines
+from tui.base.plain import encodable
 from tui.base.project import Project
 from tui.index.database import Database, with_index
 from tui.index.session_tables import TABLES, number, restore
@@ -100,13 +101,13 @@ def turns_of(session: Session, scope: Scope) -> list[Turn]:
     return [Turn("", at, role, scope.shown(text, Path(session.tree))) for at, role, text in rows]
 
 
-def history_edits(start: datetime, end: datetime) -> Mapping[int, FileEdit]:
+def history_edits(start: datetime, end: datetime, under: str = "") -> Mapping[int, FileEdit]:
     """Those that the ledger lacks, as its lines would be. Give this function to a reader of the ledger."""
     query = """SELECT edit.key, at, file, id, subagent, tool, agent FROM session_edits edit CROSS JOIN session_rows ON
-        session_rows.key = session WHERE at >= ? AND at < ? AND not_in_ledger ORDER BY at"""
+        session_rows.key = session WHERE at >= ? AND at < ? AND not_in_ledger AND instr(file, ?) = 1 ORDER BY at"""
     # A line has whole seconds, and must fall on the same side of a boundary as the time that it shows.
-    span = math.ceil(start.timestamp()), math.ceil(end.timestamp())
-    rows = with_index(TABLES, lambda database: database.execute(query, span).fetchall(), timeout=0.1)
+    given = math.ceil(start.timestamp()), math.ceil(end.timestamp()), encodable(under)
+    rows = with_index(TABLES, lambda database: database.execute(query, given).fetchall(), timeout=0.1)
     return {key: FileEdit(f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}", *rest) for key, at, *rest in rows}
 
 
