@@ -10,7 +10,7 @@ from tui.agents import events
 from tui.agents.adapter import Adapter
 from tui.agents.events import Event
 from tui.base.project import project_at
-from tui.records.sessions.process import Process, calling_agent, children_of
+from tui.records.sessions.process import Process, calling_agent, children_of, is_running
 from tui.records.sessions.run import Run, change_run
 from tui.records.sessions.session import State
 from tui.records.sessions.text import MESSAGE_LIMIT, asking, captured, captured_line
@@ -42,6 +42,8 @@ def record(adapter: Adapter, event: Event, now: datetime, log: Path | None = Non
 def _begins_a_run(event: Event, old: Run, process: Process | None, at: float) -> bool:
     if isinstance(event, events.Started):  # After a compaction it is the same run.
         return not old.id or old.ended or old.process != process
+    if isinstance(event, events.TurnStarted) and is_running(old.process) is False:
+        return True  # A daemon that restarts takes its sessions up again without a word.
     return not old.id or (old.ended and (at - old.seen > _STRAGGLER or isinstance(event, events.TurnStarted)))
 
 

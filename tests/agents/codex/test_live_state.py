@@ -77,3 +77,12 @@ def test_a_question_that_holds_up_the_turn_is_seen_though_no_hook_tells(begin):
     assert (on_board(agent).state, on_board(agent).live.question) == ("waiting", "Which store?")
     agent.output()
     assert on_board(agent).state == "working"
+
+
+def test_a_session_outlives_a_restart_of_the_daemon(begin):
+    agent = begin("app-server")
+    agent.reply("Done")
+    agent.kill()
+    agent._host = None
+    agent.prompt("More")
+    assert on_board(agent).state == "working"

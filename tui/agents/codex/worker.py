@@ -14,7 +14,7 @@ from tui.agents.guarded import GuardedRun
 from tui.agents.install.json_settings import Json
 from tui.agents.jsonl import error_in
 from tui.agents.payload import field, text
-from tui.agents.worker import SERVER_NAME, START, Job
+from tui.agents.worker import SERVER_NAME, START, Job, json_lines
 from tui.base.json_text import to_json
 from tui.base.problem import Problem
 from tui.base.words import tr
@@ -109,7 +109,7 @@ def _catalogue(run: GuardedRun) -> bytes:
 
 def _answer(run: GuardedRun) -> str:
     answer = ""
-    for event in map(json_in, run.output(START).decode(errors="replace").split("\n")):
+    for event in json_lines(run.output(START)):
         if text(event, "item", "type") == "agent_message":
             answer = text(event, "item", "text")
         elif text(event, "type") == "turn.failed":

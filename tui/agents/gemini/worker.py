@@ -1,9 +1,8 @@
 """Gemini CLI as a cowork worker: in a home of its own that has only the user's login, and with no tool but ours."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from tui.agents.gemini.chat import api_error
 from tui.agents.gemini.folders import own_folder
@@ -12,7 +11,7 @@ from tui.agents.gemini.setup import settings_file
 from tui.agents.guarded import GuardedRun
 from tui.agents.install.json_settings import Json
 from tui.agents.payload import field, text
-from tui.agents.worker import SERVER_NAME, START, Job
+from tui.agents.worker import SERVER_NAME, START, Job, json_lines
 from tui.base.json_text import to_json
 from tui.base.problem import naming
 
@@ -77,10 +76,7 @@ def working(job: Job) -> Iterator[Callable[[], str]]:
 
 def _answer(run: GuardedRun) -> str:
     pieces: list[str] = []
-    for line in run.output(START).split(b"\n"):
-        event = None
-        with suppress(ValueError, RecursionError):
-            event = json.loads(line)
+    for event in json_lines(run.output(START)):
         if text(event, "type") == "tool_use":
             pieces.clear()
         elif (text(event, "type"), text(event, "role")) == ("message", "assistant"):
