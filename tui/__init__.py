@@ -1,3 +1,3 @@
 """itako-tui: a terminal companion for people who work with coding agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -58,9 +58,8 @@ def test_the_example_chart_reads():
     assert all(chart.absences.values())
 
 
-@pages_with("tmux")
-def test_the_tmux_lines_give_a_status_line_and_a_memo_popup(home, page, tmux):
-    write(home / "tmux.conf", "".join(fences(page, "tmux")))
+def test_the_tmux_lines_give_a_status_line_and_two_popups(home, tmux):
+    write(home / "tmux.conf", "".join(block for page in PAGES for block in fences(page, "tmux")))
     inner = ["tmux", "-u", "-f", home / "tmux.conf", "-S", f"{tmux.folder}/inner"]
     tmux.start("env", "-u", "TMUX", *inner, "new-session", "sleep 600")
     try:
@@ -69,6 +68,12 @@ def test_the_tmux_lines_give_a_status_line_and_a_memo_popup(home, page, tmux):
         tmux.shows("memo>")
         tmux.answer("from a popup")
         eventually(lambda: chart_of(home / "itako").memos[0].body == "from a popup")
+        tmux.stops_showing("memo>")
+        tmux.press("C-b", "k")
+        for seen, typed in (("1 Done", "1"), ("Nothing for now", "Ship it"), ("1 Save", "1")):
+            tmux.shows(seen)
+            tmux.answer(typed)
+        eventually(lambda: chart_of(home / "itako").next_action.body == "Ship it")
     finally:
         subprocess.run([*inner, "kill-server"], check=False)
 
