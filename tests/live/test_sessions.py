@@ -61,7 +61,9 @@ def test_each_of_twenty_sessions_is_briefed_truly_on_the_one_before(claude, home
         told = requests[0].system + requests[0].user
         assert "Next item: 1. write the parts" in told
         if expected:
-            account, log = re.search(r"(?s)newest first:\n- [\d: -]+, (.*?)\n  Log: (\S+)", told).groups()
+            account, log = re.search(
+                r"(?s)newest first:\n- [\d: -]+, (.*?)\n  Agent: claude-code\n  Log: (\S+)", told
+            ).groups()
             assert re.sub(r" \(API Error[^\n]*\)", "", account) == expected
             with open(log) as report:
                 assert f"- 1x part{number - 1}.txt" in report.read()

@@ -61,4 +61,6 @@ class Board:
             waits += [moment - age for moment in _SETTLING if 0 <= age < moment and status.state != "working"]
         waits += [0.5] if gone or not refreshed.done else []
         pids = [status.pid for status in running.values() if status.alive]
-        return Look(sessions, live.watched_paths(), pids, min(waits, default=None), *refreshed[1:])
+        return Look(
+            sessions, live.watched_paths(), pids, min(waits, default=None), refreshed.changed, refreshed.problems
+        )

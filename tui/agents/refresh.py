@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from tui.agents import live
 from tui.agents.adapter import Status
 from tui.agents.adapters import ADAPTERS
+from tui.agents.quiet import Quiet, telling_paths
 from tui.base.problem import Problem, file_problem, naming
 from tui.base.project import Project
 from tui.base.settings import Settings
@@ -35,6 +36,8 @@ class Refreshed(NamedTuple):
     """False if the time ran out. The next call goes on from there."""
     changed: bool
     problems: list[Problem]
+    quiet: Quiet = Quiet()
+    """While it holds, another look at every history would find nothing."""
 
 
 def refresh(
@@ -100,11 +103,13 @@ class _Filler:
         self._database.executescript("PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 8000")
         known = dict(self._database.execute("SELECT key, version FROM session_sources"))
         found: dict[int, tuple[str, Source]] = {}
-        listed = {}
+        listed, telling, started = {}, set[str](), time.time()
         for name, adapter in ADAPTERS.items():
             try:
                 with naming(folder := adapter.history().folder()):
-                    found |= _numbered(name, adapter.history().sources())
+                    sources = list(adapter.history().sources())
+                found |= _numbered(name, sources)
+                telling |= telling_paths(folder, sources)
                 listed[name] = os.path.join(folder, "")
             except Problem as problem:
                 self._problems.append(problem)
@@ -128,7 +133,7 @@ class _Filler:
         result = self._finish(done, statuses, lambda _: True, (), git_timeout=5)
         if result.done and not has_flag(self._database, "filled"):
             set_flag(self._database, "filled")
-        return result
+        return result if result.problems else result._replace(quiet=Quiet(started, frozenset(telling)))
 
     def some(self, sessions: Sequence[Status], project: Project | None) -> Refreshed:
         first = {status.key for status in sessions}

@@ -25,7 +25,7 @@ def briefing(
     project: Project, folder: Path, evidence: LedgerDays, known: Sequence[Session], own_session: str = ""
 ) -> str:
     """At most LIMIT characters; empty when there is nothing to say. Lines are dropped whole, so no path is cut."""
-    told = [session for session in known if session.prompt or session.message or summary(session)]
+    told = [each for each in known if each.message or summary(each) or (each.prompt and each.id != own_session)]
     sessions = _newest([*told, *_known_to_the_ledger_alone(project, evidence, _newest(told))])
     plan = _fitting(plan_lines(project, evidence, folder), _ROOM_FOR_THE_PLAN)
     if not plan and not sessions:
