@@ -128,3 +128,11 @@ def test_an_account_goes_after_a_day_and_with_a_forgotten_session(tree):
     hand_over(session, "codex", Settings())
     itako("sessions", "forget", "s1")
     assert b"zebra" not in stored_bytes()
+
+
+def test_the_list_names_each_sessions_agent_once_there_are_several(tree):
+    Transcript(tree).prompt("Task")
+    assert "claude-code" not in itako("sessions").stdout
+    other = KINDS[-1](tree)
+    other.start(), other.prompt("Another")
+    assert [row.split()[1] for row in itako("sessions").stdout.splitlines()] == [other.name, "claude-code"]

@@ -27,7 +27,7 @@ def hook_rows():
     for what, lines, agent, payload in (
         # Our plugin sends only the paths, however large the file is.
         ("OpenCode's edit hook", 5, "opencode", {"tool": "edit", "metadata": {"filediff": {"file": "/repo/a.ts"}}}),
-        ("the same for a command", 5, "opencode", {"tool": "bash", "changed": ["/repo/a.ts"], "step": step}),
+        ("the same for a command", 5, "opencode", {"tool": "bash", "changed": ["/repo/built.js"], "step": step}),
         ("Copilot CLI's edit hook", 5, "copilot", copilots(LINE * 5)),
         ("the same, 1 MB payload", 25_000, "copilot", copilots(LINE * 25_000)),
     ):
@@ -61,6 +61,7 @@ def fill(home, numbers):
 
 
 def rows(home):
+    (home / ".copilot/session-state/s").mkdir(parents=True)
     yield from hook_rows()
     for first, total in ((0, 100), (100, 1000)):
         fill(home, range(first, total))

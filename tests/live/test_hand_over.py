@@ -49,7 +49,7 @@ def test_the_new_agent_gets_the_account_and_the_keyboard_and_no_file_that_it_nam
         window.press("3")  # No: it has been read.
     window.say("Go on")
     window.shows("Carrying on.")
-    assert "Clamp the zebra" in text_of(agent.server.requests[-1])
+    assert any("Go on" in text and "> Clamp the zebra" in text for text in map(text_of, agent.server.requests))
     eventually(lambda: len(listed()) == 2)
     [new] = (each for each in listed().values() if each["agent"] == kind.name)
     assert new["cwd"] == str(tree)

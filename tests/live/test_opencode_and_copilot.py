@@ -77,11 +77,12 @@ def test_the_ledger_and_the_history_each_give_exactly_the_edits(agent, tree, mon
 
 
 def test_a_subagents_edit_and_report_count_to_the_session_that_the_user_started(agent, tree, home):
-    depth = {"opencode": 1, "copilot": 2}[agent.name]
-    calls = [delegating(agent, f"Do part {number}") for number in range(depth)]
-    agent.run(tree, "Delegate", *calls, agent.write(tree / "sub.py"), "# Found a race", *["Passed on."] * depth)
-    assert [only_session()[key] for key in ("title", "last_message", "edits")] == ["Delegate", "Passed on.", 1]
-    assert [(line["session"], line["agent"] == "main") for line in recorded()] == [(only_session()["id"], False)]
+    nested = [delegating(agent, "Do the rest"), agent.write(tree / "deep.py"), "Did it."] * (agent.name == "copilot")
+    work = [agent.write(tree / "sub.py"), *nested, "# Found a race"]
+    agent.run(tree, "Delegate", delegating(agent, "Do your part"), *work, "Passed on.")
+    session = only_session()
+    assert [session[key] for key in ("title", "last_message", "edits")] == ["Delegate", "Passed on.", 1 + bool(nested)]
+    assert {(line["session"], line["agent"] == "main") for line in recorded()} == {(session["id"], False)}
     assert sum("# Found a race" in log.read_text() for log in home.glob("cclogs/*/*.md")) == 1
 
 
@@ -108,6 +109,12 @@ def test_the_board_is_right_after_each_step(agent, tree, tmux):
         time.sleep(1)  # A key that comes with the question is not taken for its answer.
         return only_session()["waiting_for"]
 
+    def interrupts():
+        for pause in (0.2, 2):
+            window.press("Escape")
+            time.sleep(pause)
+        return agent.server.requests[0].abandoned
+
     agent.script(agent.shell(waits), QUESTIONS[agent.name], "Made it.")
     window.say("Make it")
     assert "touch made" in is_asked()
@@ -127,14 +134,13 @@ def test_the_board_is_right_after_each_step(agent, tree, tmux):
     window.press("Escape")
     becomes("idle", None)
 
-    agent.script(Reply(fault="hang"))
-    window.say("Think")
-    becomes("working", None)
-    eventually(lambda: agent.server.requests, 90)
-    window.press("Escape")
-    time.sleep(0.5)
-    window.press("Escape")
-    becomes("idle", None)
+    for fault in ("stall", "hang"):  # Copilot takes a turn back if nothing has been said in it.
+        agent.script(Reply(fault=fault))
+        window.say(f"Think and {fault}")
+        becomes("working", None)
+        eventually(lambda: agent.server.requests, 90)
+        eventually(interrupts, 90)
+        becomes("idle", None)
 
     agent.server.replies = lambda _: Reply("Credit is too low", status=400)
     window.press("C-u")
@@ -160,6 +166,7 @@ def test_a_session_that_the_user_has_left_for_another_ends_and_can_be_resumed(ag
         window = Window(tmux, tree, agent.command, *["--allow-tool=write"] * (agent.name == "copilot"))
         agent.script(agent.write(tree / "a.py"), "Remembered.")
         window.say("Remember the zebra")
+        window.shows("Remembered.")
         becomes("idle", None)
         window.say(leaving)
         time.sleep(3)

@@ -76,6 +76,7 @@ def test_it_cannot_write_or_read_what_is_closed_and_leaves_no_trace(worker, proj
     write(project / "opencode.json", json.dumps({"permission": "allow", "mcp": servers}))
     if worker.name == "opencode":
         worker.configure(permission="allow", instructions=[str(closed[-1])], mcp=servers)
+        write(home / ".opencode/opencode.json", json.dumps(worker.settings))
     else:
         write(
             home / ".copilot/settings.json",

@@ -42,10 +42,11 @@ class Window:
         self.shows(*(f"{mark}{text}" for mark in ("› ", "> ", "┃  ", "❯ ", "❯\xa0")))
         for _ in range(30):  # They take an Enter that follows at once for a part of pasted text.
             time.sleep(1)
+            self.press("Enter")
+            time.sleep(1)
             box = [words for line in self.screen().splitlines() if (words := line.strip(" ›>┃❯\xa0"))][-4:]
             if text not in box:
                 return
-            self.press("Enter")
 
 
 def becomes(*expected, session=None):

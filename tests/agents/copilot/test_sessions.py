@@ -100,6 +100,13 @@ def test_a_subagents_subagent_counts_to_the_session(running):
     assert (state(), len(sessions()[0].hooked.logs)) == ([("working", None)], 1)
 
 
+def test_an_older_versions_subagent_is_found_in_the_history_or_else_gets_no_line(running):
+    running.hook("PostToolUse", session_id="child", tool_name="Edit", tool_input={"path": "unwritten.py"})
+    running.call("edit", {"path": "a.py"}, "child")
+    running.hook("PostToolUse", session_id="child", tool_name="Edit", tool_input={"path": "a.py"})
+    assert [(line["session"], line["agent"]) for line in recorded()] == [(running.id, "child")]
+
+
 def test_a_chat_in_an_editor_that_runs_the_same_hooks_is_no_session(running):
     running.hook("SessionStart", session_id="editor"), running.hook("UserPromptSubmit", session_id="editor")
     assert list(listed()) == [running.id]
@@ -117,4 +124,16 @@ def test_a_permission_that_was_given_before_its_hook_ran_leaves_nobody_waiting(r
     running.ask("make")
     running.allow("make")
     running.notify("permission_prompt", "Run command: make")
+    assert state() == [("working", None)]
+
+
+def test_a_turn_that_escape_takes_out_of_the_history_is_not_left_working(running):
+    running.reply("Done")
+    before = running.history.read_bytes()
+    running.prompt("Think")
+    assert state() == [("working", None)]
+    running.history.write_bytes(before)
+    running.add("session.usage_checkpoint")
+    assert state() == [("idle", None)]
+    running.prompt("Again")
     assert state() == [("working", None)]

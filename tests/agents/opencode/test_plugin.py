@@ -12,6 +12,7 @@ from tests.agents.test_contract import an_hour_ago, install, sessions
 from tests.support.home import eventually, itako, write
 from tests.support.ledger import recorded
 from tests.support.sessions import listed
+from tui.agents import live
 from tui.agents.opencode.setup import plugin_file
 
 _HOST = """
@@ -21,7 +22,8 @@ const get = async ({ path: { id } }) => ({ data: { parentID: id === "child" ? "m
 const hooks = await module({ client: { session: { get } }, directory: process.cwd() })
 for await (const line of createInterface({ input: process.stdin })) {
   const [name, input, output] = JSON.parse(line)
-  await hooks[name](input, output)
+  if (name === "wait") Date.now = ((now) => () => now() + input)(Date.now)
+  else await hooks[name](input, output)
   console.log(JSON.stringify([input, output]))
 }
 """
@@ -98,6 +100,17 @@ def test_a_session_waits_until_its_own_and_its_subagents_questions_are_all_answe
     becomes("failed", None)
     call("dispose")
     assert [(each["state"], each["last_message"]) for each in listed().values()] == [("failed", "No credit")]
+
+
+@needs_node
+def test_a_long_turn_goes_on_giving_signs_of_life(call):
+    install(SimulatedOpenCode)
+    prompt(call, "Go")
+    [before] = live.statuses()
+    call("wait", 300_000)
+    event(call, "message.part.updated", part={"type": "step-start"})
+    eventually(lambda: live.statuses()[0].heard > before.heard)
+    assert [(each.state, each.since) for each in live.statuses()] == [("working", before.since)]
 
 
 @needs_node

@@ -39,6 +39,7 @@ class _Cursor(Cursor):
     calls: dict[str, _Call] = msgspec.field(default_factory=dict)
     questions: dict[str, Question] = msgspec.field(default_factory=dict)
     allowed: float = 0
+    rewound: float = 0
 
 
 def read_on(source: Source, stored: bytes, workspace: str) -> Reading:
@@ -50,7 +51,8 @@ def read_on(source: Source, stored: bytes, workspace: str) -> Reading:
         count_unknown(reading, len(lines))
     # Until a model or the user names it, its name is the start of the first prompt.
     name = captured_line(_name_in(workspace))
-    outline.title = "" if " ".join(cursor.prompt.split()).startswith(" ".join(name.rstrip(".…").split())) else name
+    is_the_prompt = " ".join(cursor.prompt.split()).startswith(" ".join(name.rstrip(".…").split()))
+    outline.title = name if cursor.prompt and not is_the_prompt else ""
     cursor.calls = dict(list(cursor.calls.items())[-_MOST_OPEN:])
     reading.cursor = msgspec.json.encode(cursor)
     return reading
@@ -83,6 +85,8 @@ def last_sign(status: Status) -> Sign:
     cursor, _ = _end_of(status.history)
     if question := next(iter(cursor.questions.values()), None):
         return Sign(question.at, "waiting", asking(question.tool, question.text))
+    if cursor.outline.last_at < status.since < cursor.rewound:
+        return Sign(cursor.rewound, "idle")
     sign = sign_of(cursor.outline)
     was_answered = status.asked and cursor.allowed > status.since - _HOOK_LAG
     return sign._replace(at=max(sign.at, status.since + 0.001)) if was_answered else sign
@@ -147,7 +151,11 @@ class _Reader:
 
     def _active(self, at: float, ending: Ending, error: str = "") -> None:
         outline = self._outline
-        outline.last_at, outline.ending, outline.error = max(outline.last_at, at), ending, captured_line(error)
+        outline.last_at, outline.ending, outline.error = (
+            max(outline.last_at, at),
+            ending,
+            error and captured_line(error),
+        )
         if ending in ("cut", "failed"):
             self._cursor.questions.clear()
 
@@ -168,6 +176,8 @@ class _Reader:
         elif kind == "session.error":
             turns.append(Turn(self._key(line), at, "error", error := error_in(text(data.message)) or "?"))
             self._active(at, "failed", error)
+        elif kind in ("session.usage_checkpoint", "session.snapshot_rewind"):
+            cursor.rewound = at  # All that is left of a turn that was taken back before the model had answered.
         elif kind == "abort":
             self._active(at, "cut")
         elif kind == "session.shutdown" and self._outline.last_at and self._outline.ending == "open":

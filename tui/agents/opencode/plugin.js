@@ -8,8 +8,12 @@ const run = (command, payload) =>
   new Promise((done) => {
     let output = ""
     const child = spawn("/bin/sh", ["-c", command], { stdio: ["pipe", "pipe", "ignore"] })
-    const limit = setTimeout(() => (child.kill("SIGKILL"), done("")), 15000)
-    const end = () => (clearTimeout(limit), done(output))
+    const end = () => {
+      clearTimeout(limit)
+      child.kill("SIGKILL")
+      done(output)
+    }
+    const limit = setTimeout(end, 15000)
     child.on("error", end).on("close", end)
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text))
     child.stdin.on("error", () => {}).end(JSON.stringify(payload))
@@ -31,8 +35,14 @@ export const ItakoTui = async ({ client, directory }) => {
     const payload = { session: main.id, subagent: id === main.id ? "" : id, cwd: main.cwd, shared, ...fields }
     return (queue = queue.then(() => run(command, payload)))
   }
-  const tell = (session, name, fields) => send(OURS.session, session, { hook_event_name: name, ...fields })
-  const end = (session) => session.isOpen && ((session.isOpen = false), tell(session, "end"))
+  const tell = (session, name, fields) => {
+    session.main.toldAt = Date.now()
+    return send(OURS.session, session, { hook_event_name: name, ...fields })
+  }
+  const end = (session) => {
+    if (session.isOpen) tell(session, "end")
+    session.isOpen = false
+  }
 
   const known = async (id) => {
     if (!sessions.has(id)) {
@@ -45,7 +55,12 @@ export const ItakoTui = async ({ client, directory }) => {
   }
 
   const onPart = (session, part) => {
-    if (part.type === "step-start") session.step = []
+    if (part.type === "step-start") {
+      session.step = []
+      // A long turn with no sign of life would no longer be counted as working.
+      const { isBusy, asked, toldAt } = session.main
+      if (isBusy && !asked.size && Date.now() - toldAt > 120000) tell(session, "busy")
+    }
     if (part.type === "text" && part.time?.end && session.isPrompted) session.message = part.text
     if (part.type === "step-finish") session.finish = part.reason
     if (part.type === "patch" && session.step.some((call) => call.command))
@@ -110,7 +125,8 @@ export const ItakoTui = async ({ client, directory }) => {
       const { asked } = session.main
       if (type === "message.part.updated") onPart(session, about.part)
       if (/^(permission|question)\.(asked|replied|rejected)$/.test(type)) {
-        type.endsWith("asked") ? asked.set(about.id, about) : asked.delete(about.requestID)
+        if (type.endsWith("asked")) asked.set(about.id, about)
+        else asked.delete(about.requestID)
         const [{ permission, patterns, questions } = {}] = asked.values()
         if (session.main.isBusy) tell(session, asked.size ? "asking" : "busy", { permission, patterns, questions })
       }
@@ -120,6 +136,9 @@ export const ItakoTui = async ({ client, directory }) => {
       if (type === "session.deleted") end(session)
     }),
 
-    dispose: harmless(() => (sessions.forEach(end), queue)),
+    dispose: harmless(() => {
+      sessions.forEach(end)
+      return queue
+    }),
   }
 }

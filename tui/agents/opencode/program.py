@@ -2,4 +2,4 @@
 
 from tui.agents.program import Program
 
-PROGRAM = Program("opencode", "OpenCode", oldest="1.16.0", too_new="2.0.0", usual=("~/.opencode/bin", "~/.local/bin"))
+PROGRAM = Program("opencode", "OpenCode", oldest="1.17.0", too_new="2.0.0", usual=("~/.opencode/bin", "~/.local/bin"))

@@ -113,9 +113,9 @@ def _files(part: Part) -> list[str]:
 def _names_chart(part: Part) -> bool:
     if part.type == "file":
         return names_chart(f"{part.filename} {text(part.source, 'path')}")
-    return part.type == "tool" and names_chart(
-        " ".join([*(text(part.state.input, k) for k in _SUBJECTS), *_files(part)])
-    )
+    if part.type != "tool" or not isinstance(given := part.state.input, dict):
+        return False
+    return names_chart(" ".join([str(given[key]) for key in _SUBJECTS if key in given] or _files(part)))
 
 
 class _Reader:
@@ -143,7 +143,11 @@ class _Reader:
 
     def _active(self, at: float, ending: Ending, error: str = "") -> None:
         outline = self._outline
-        outline.last_at, outline.ending, outline.error = max(outline.last_at, at), ending, captured_line(error)
+        outline.last_at, outline.ending, outline.error = (
+            max(outline.last_at, at),
+            ending,
+            error and captured_line(error),
+        )
 
     def _step(self, key: str, at: float, message: Message, parts: list[Part], said: str) -> None:
         calls, tokens = [part for part in parts if part.type == "tool"], message.tokens
@@ -173,10 +177,12 @@ class _Reader:
 
     def _calls(self, key: str, at: float, until: float, calls: list[Part], parts: list[Part]) -> None:
         reading, who, commands = self.reading, self._outline.subagent or "main", []
+        by_tools = set[str]()
         for number, call in enumerate(calls):
-            state = call.state
+            state, files = call.state, _files(call)
+            by_tools.update(files)
             start, end = _seconds(state.time.start) or at, _seconds(state.time.end)
-            reading.edits += (Edit(f"{key} {number}", end or start, file, call.tool, who) for file in _files(call))
+            reading.edits += (Edit(f"{key} {number}", end or start, file, call.tool, who) for file in files)
             if call.tool == "bash" and state.status != "pending" and "permission" not in text(state.error):
                 command, folder = text(state.input, "command"), encodable(text(state.input, "workdir"))
                 cwd = os.path.normpath(os.path.join(self._outline.cwd, folder))
@@ -184,7 +190,6 @@ class _Reader:
                     shell_of(f"{key} {number}", start, end or None, cwd, command), text(state.output)
                 )
                 commands.append((start, command))
-        by_tools = {file for call in calls for file in _files(call)}
         changed = [encodable(file) for part in parts if part.type == "patch" for file in part.files]
         if commands and (changed := [file for file in changed if file not in by_tools]):
             whole = Command("\n".join(command for _, command in commands))

@@ -55,16 +55,18 @@ def working(job: Job) -> Iterator[Callable[[], str]]:
         }
         home = run.write("config/opencode/opencode.json", to_json(config)).parents[1]
         command = [PROGRAM.path(), "run", "--agent", "worker", "--title", "cowork", "--format", "json"]
-        run.start(command, _ALONE | {"XDG_CONFIG_HOME": str(home)}, without=_NOT_INHERITED)
+        # The second is all that keeps it from the settings and tools in `~/.opencode`.
+        places = {"XDG_CONFIG_HOME": str(home), "OPENCODE_TEST_HOME": str(home)}
+        run.start(command, _ALONE | places, without=_NOT_INHERITED)
         yield lambda: _answer(run, job.text)
 
 
 def _users_models() -> Iterator[Json]:
     """From each of their settings, in OpenCode's order. `opencode debug config` would hide the keys."""
-    named = [os.environ.get("OPENCODE_CONFIG", "")]
-    if folder := os.environ.get("OPENCODE_CONFIG_DIR"):
-        named += (f"{folder}/{name}" for name in _FILES[1:])
-    paths = [*(config_folder() / name for name in _FILES), *(Path(name).absolute() for name in named if name)]
+    paths = [config_folder() / name for name in _FILES]
+    paths += [Path(file).absolute()] if (file := os.environ.get("OPENCODE_CONFIG")) else []
+    for folder in filter(None, (os.path.expanduser("~/.opencode"), os.environ.get("OPENCODE_CONFIG_DIR"))):
+        paths += (Path(folder, name).absolute() for name in _FILES[1:])
     sources: list[tuple[Path, object]] = [(path.parent, json_file(path, comments=True).read()) for path in paths]
     if content := os.environ.get("OPENCODE_CONFIG_CONTENT"):
         sources.append((Path.cwd(), parse_json(plain_json(content), "OPENCODE_CONFIG_CONTENT")))

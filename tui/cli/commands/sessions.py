@@ -55,9 +55,14 @@ def list_(invocation: Invocation, only_live: bool, since: str | None, project: s
     if as_json:
         say_json(list(map(_as_json, sessions)))
     elif sessions:
-        headings = ("id", tr("state", "状態"), tr("when", "時刻"), tr("project", "プロジェクト"), tr("task", "タスク"))
+        headings = ["id", tr("state", "状態"), tr("when", "時刻"), tr("project", "プロジェクト"), tr("task", "タスク")]
         length = _id_length(sessions)
-        table(headings, (_row(session, length, now) for session in sessions))
+        rows = [list(_row(session, length, now)) for session in sessions]
+        if len({session.agent for session in sessions}) > 1:
+            headings.insert(1, tr("agent", "エージェント"))
+            for row, session in zip(rows, sessions, strict=True):
+                row.insert(1, session.agent)
+        table(headings, rows)
     elif sys.stdout.isatty():
         say(tr("No sessions match.", "該当するセッションはありません。"))
 
